@@ -26,7 +26,8 @@ bool EachRunHas(const Repeats& runs, Predicate accepts) {
 }
 
 // Returns true if each run has a failure of a kind in `proven`. All assertions count as one kind,
-// because a rewritten test may assert in a different way.
+// because a rewritten test may assert in a different way. The exception is an assertion about an
+// absence (a missing name, member, parameter or file), which must match exactly in kind.
 bool FailAsIn(const Signatures& proven, const Repeats& runs) {
   return EachRunHas(runs, [&](const v1::Failure& now) {
     return std::ranges::any_of(proven, [&](const v1::Failure& then) {

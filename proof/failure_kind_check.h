@@ -15,11 +15,11 @@ struct FailureKindCheck {
   std::string explanation;
 };
 
-// `undone` holds the repeated runs of `task`, in which the fix is undone. They must all have failed
-// in the same way. Compares their kind of failure with the failures that were stored when the test
-// was proven or, if none are stored, accepts any failed assertion. If that gives no match, requests
-// a run of the test on the commit before the fix, under the name "before", and compares with that
-// run's failures. Returns nullopt until that run has finished.
+// `undone` holds the repeated runs of `task`'s command with the fix undone. They must all have
+// failed in the same way. Their kind of failure matches if it is among the failures that were
+// stored when the test was proven. If none are stored, any failed assertion matches. Failing that,
+// this requests a run of the test on the commit before the fix, under the name "before", and
+// compares with that run's failures. Returns nullopt until that run has finished.
 std::optional<FailureKindCheck> CheckFailureKind(Planner& planner, const v1::Fix& fix,
                                                  const v1::RunTask& task, const Repeats& undone);
 

@@ -81,6 +81,7 @@ Decision RequireEachNewCaseToNotice(Planner& planner, const v1::Change& change, 
                                     const v1::RunResult& green,
                                     const std::vector<const v1::RunResult*>& faulty,
                                     Conclusion passed) {
+  // The task's only edit merges the change into the base, so without it the task runs on the base.
   task.mutable_tree()->clear_edits();
   const v1::RunResult* on_base = planner.Run("case-1/base", task);
   if (on_base == nullptr) return kWaiting;
@@ -140,6 +141,9 @@ Decision RequireEachFileToBeLoaded(Planner& planner, const v1::Change& change,
                   SummarizeList(not_loaded)));
 }
 
+// Judges one new test. `normal` runs it on the change without a fault, and `prefix` starts the
+// names of its runs. The test is "steady" if it passes kSteadyRuns times in a row. Like the
+// functions above, this returns kWaiting until the runs that it needs have finished.
 Decision GateTest(Planner& planner, const v1::Change& change, const std::string& prefix,
                   const v1::RunTask& normal) {
   const std::optional<Repeats> steady = Repeat(planner, prefix + "normal", kSteadyRuns, normal);

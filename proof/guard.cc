@@ -1,5 +1,7 @@
-// Guard, a check before merging: does a change bring back a fixed bug? Runs the relevant "memory
-// tests", which are the repository's stored, proven regression tests.
+// Plans a guard job, a check before merging: does a change bring back a fixed bug? It runs the
+// relevant "memory tests", which are the repository's stored, proven regression tests. The verdict
+// is RECUR if one of them passes on the base and fails twice on the change as it did before its
+// fix.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,6 +21,8 @@ namespace {
 
 using enum MemoryTestRun::Side;
 
+// Judges a test that passed on the change. The pass may show nothing if the change edits a harness
+// file: one that the test's command runs, such as a Makefile.
 Conclusion JudgeGreen(const MemoryTestRun& test_run, const v1::RunResult& run) {
   const auto& harness = test_run.impact().harness_files();
   for (const std::string& path : harness) {
@@ -142,6 +146,8 @@ absl::Status ValidateGuard(const v1::JobSpec& spec) {
 Decision PlanGuard(Planner& planner) {
   const v1::JobSpec& spec = planner.spec();
   if (spec.guard().head().empty()) return Conclusion::Refusal("The guard names no head.");
+  // With `own_tests`, the client supplies the tests, from a file that `faultline memory export`
+  // wrote.
   if (spec.guard().own_tests() && spec.tests().empty()) {
     return Conclusion::Refusal("The exported memory holds no test, so there is nothing to guard.");
   }

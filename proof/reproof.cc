@@ -1,8 +1,8 @@
-// Re-proof: does today's test still fail when the fix is undone? The control run has the fix in
-// place. "Docs" are the fix's files that are neither source nor tests. The verdict is
-// STILL_GUARDING if the test fails without the fix, WEAK if it passes, and DRIFTED if the fix can
-// no longer be undone. A function returns kWaiting until the runners have sent the results that it
-// needs.
+// Plans a re-proof job: does today's test still fail when its bug's fix is undone in today's code?
+// The control run has the fix in place. "Docs" are the fix's files that are neither source nor
+// tests. The verdict is STILL_GUARDING if the test fails without the fix, WEAK if it passes, and
+// DRIFTED if the fix can no longer be undone. A function returns kWaiting until the runners have
+// sent the results that it needs.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -126,8 +126,11 @@ class Reproof {
   const v1::Commit& today_;
   const v1::RunTask& task_;
   const v1::RunResult& control_;
+  // Files that the fix changed and that are not undone: source files that the command runs as
+  // tests, and added files that may be the test's data (see DataToKeep).
   Paths tests_in_source_;
   Paths data_;
+  // The fix, with both of those lists reclassified as test files.
   v1::Fix fix_;
 };
 
@@ -168,6 +171,7 @@ Decision Reproof::JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, co
     }
   }
   if (!undoable.empty()) {
+    // Undo the fix's docs, except those that `docs` lists and that are not in `undoable`.
     Paths files = ToVector(fix_.other_files());
     std::erase_if(files, [&](const std::string& path) {
       return std::ranges::count(FilesOf(docs), path) > std::ranges::count(undoable, path);
@@ -176,6 +180,8 @@ Decision Reproof::JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, co
     if (!runs) return kWaiting;
     if (!runs->AllPassed()) return JudgeRed(*runs);
   }
+  // A doc that cannot be undone matters only if the test loads it. CheckLoaded finds that out with
+  // a "fatal edit": it makes the files impossible to load, and sees whether the test still passes.
   if (!conflicting.conflicts().empty()) {
     const std::optional<LoadCheck> check =
         CheckLoaded(planner_, "fatal-edit/conflicts", task_, ToVector(conflicting.conflicts()));
@@ -190,6 +196,7 @@ Decision Reproof::JudgeWithDocs(const v1::Undo& source, const v1::Undo& docs, co
   return runs ? Weak(source, undoable, *runs) : Drifted(fix_, source, planner_.findings());
 }
 
+// Judges runs with the fix undone that did not all pass.
 Decision Reproof::JudgeRed(const Repeats& runs) {
   const v1::RunResult control = runs.Normalize(control_);
   if (!runs.AllFailedAlike() || !CasesNotSeenToPass(runs.first(), control).empty()) {
@@ -204,6 +211,8 @@ Decision Reproof::JudgeRed(const Repeats& runs) {
                   runs.Summary(), EvidenceCaveat(runs.first())));
 }
 
+// The test passed in all of `runs`, with the fix's source and `docs` undone. Gives the verdict
+// WEAK, unless the passes may be due to a part of the fix that was left in place.
 Decision Reproof::Weak(const v1::Undo& source, const Paths& docs, const Repeats& runs) {
   if (!tests_in_source_.empty() && HasNoCases(control_)) {
     return Conclusion::Inconclusive(fmt::format(
@@ -258,9 +267,9 @@ Decision ReproveCommand(Planner& planner, const v1::Fix& fix) {
   return UndoAndJudge(planner, fix, today->commit(), task, planner.Run("control", task));
 }
 
-// Re-proves a stored regression test. Chooses between the branch's version of the test and the
-// version that was proven in the same way as a guard (the pre-merge run of the stored tests), so
-// that the verdict applies to the version that guards run.
+// Re-proves a stored regression test. Such a test has two versions: the one on the branch today,
+// and the one that was proven. This chooses between them as a guard job (the pre-merge run of the
+// stored tests) does, so that the verdict applies to the version that guard jobs run.
 Decision ReproveFromMemory(Planner& planner, const v1::Fix& fix) {
   constexpr MemoryTestRun::Side kToday = MemoryTestRun::Side::kBase;
   v1::DescribeChange question;

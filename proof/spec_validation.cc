@@ -120,6 +120,8 @@ absl::Status ValidateRepository(const v1::Repository& repository) {
   return absl::OkStatus();
 }
 
+// Validates a stored regression test, which messages call a "memory test". Its incident is the
+// record of its bug.
 absl::Status ValidateTest(const v1::RememberedTest& test) {
   RETURN_IF_ERROR(ValidateText("its id", test.id(), kMaxIdBytes));
   RETURN_IF_ERROR(ValidateText("its incident's id", test.incident_id(), kMaxIdBytes));

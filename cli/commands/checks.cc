@@ -1,5 +1,6 @@
 // `faultline checks`: shows or waives a commit's two pre-merge checks. The guard runs the stored
-// regression tests, and the gate checks that the change's new tests notice injected faults.
+// regression tests, and the gate checks that the change's new tests notice injected faults. To
+// waive a check is to let the commit be merged although the check did not pass.
 
 #include "cli/commands/commands.h"
 #include "cli/commands/memory_command.h"
@@ -14,6 +15,7 @@ ApiCommand<Request, v1::Checks>& AddOnCommit(Command& checks, const std::string&
                                              const Console& console) {
   auto& call = AddCall<Request, v1::Checks>(checks, name, description, console, ChecksPage);
   call.command().Add("REV", *call.request().mutable_commit(), "The change's head").Required();
+  // Only the requests that waive a check have a reason.
   if constexpr (requires { call.request().reason(); }) {
     call.command()
         .Add("--reason TEXT", *call.request().mutable_reason(), "For the audit log")

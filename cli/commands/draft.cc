@@ -39,6 +39,7 @@ absl::StatusOr<Page> DraftedFiles(const v1::RememberedTest& test, Connection& co
 }
 
 absl::StatusOr<int> Draft(const DraftFlags& flags, const Console& console) {
+  // Without a server, this command runs the job itself, and so it needs a model of its own.
   if (flags.job.connection.embedded()) {
     RETURN_IF_ERROR(runner::CheckModel(flags.job.model));
     if (flags.job.model.empty()) {
@@ -53,6 +54,7 @@ absl::StatusOr<int> Draft(const DraftFlags& flags, const Console& console) {
 
   ASSIGN_OR_RETURN(const v1::Job job, RunJob(std::move(submission), flags.job, console));
   ASSIGN_OR_RETURN(const int exit_code, Report(job, flags.job.json, console));
+  // A proven test has an id only if the coordinator stored it.
   if (flags.job.json || job.proofs().empty() || job.proofs(0).id().empty()) return exit_code;
 
   const auto read = [&](Connection& connection) { return DraftedFiles(job.proofs(0), connection); };

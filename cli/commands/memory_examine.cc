@@ -1,5 +1,9 @@
 // `faultline memory prove|reprove|bisect|mutate`: runs jobs on tests in the test memory (the stored
-// regression tests). The coordinator records each verdict with its test.
+// regression tests). The coordinator records each verdict with its test. `prove` checks again that
+// a test fails before its fix and passes on it, which may be needed after the rules by which
+// Faultline judges runs have changed. `reprove` checks that it fails when the fix is undone in
+// today's code. `bisect` finds its epicenter (the commit that introduced the bug), and `mutate`
+// measures its strength (the share of mutants that it catches).
 
 #include <algorithm>
 
@@ -43,6 +47,7 @@ class MemoryJobRunner {
       }
       console_.err.Print(
           SentencePage(fmt::format("Test {} is skipped: {}.", test, started.skipped())));
+      // A skipped test affects the exit code only if the user named it.
       if (!flags_.tests.empty()) exit_code_ = kExitNoConclusion;
     }
 
@@ -55,7 +60,8 @@ class MemoryJobRunner {
   }
 
  private:
-  // Starts the embedded runner unless there is a server, and returns the ids of the chosen tests.
+  // Returns the ids of the chosen tests. Without a server, also starts the embedded runner, which
+  // runs the jobs inside this process.
   absl::StatusOr<std::vector<std::string>> Prepare() {
     if (!flags_.tests.empty() && !flags_.job.connection.embedded()) return flags_.tests;
     ASSIGN_OR_RETURN(Submission repository, Locate(flags_.job.connection, flags_.job.repo));

@@ -1,5 +1,6 @@
 // `faultline memory export`: writes a repository's test memory (its stored regression tests) to a
-// file that can be committed.
+// file that can be committed. `faultline guard`, the pre-merge check, can then run those tests
+// without a server.
 
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
@@ -44,6 +45,9 @@ absl::StatusOr<std::string> StableJson(const v1::ExportedMemory& memory) {
   return json;
 }
 
+// Adds the test and its stored files to `memory`. An "unproven" test is one whose proof the current
+// version of Faultline's rules for judging runs does not accept. An incident is the record of the
+// test's bug.
 absl::Status ExportTest(const v1::MemoryTest& test, Connection& connection,
                         v1::ExportedMemory& memory) {
   if (test.guarding() == v1::GUARDING_UNPROVEN) {

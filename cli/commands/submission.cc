@@ -124,6 +124,7 @@ absl::StatusOr<std::string> Submission::PathInTree(const std::string& typed) con
   // root.
   const bool from_root =
       working_copy_.empty() || (fs::path(typed).is_relative() && !Relative(".", working_copy_));
+  // Without a working copy, a made-up root serves to normalize the path and to detect `..` escapes.
   const fs::path root = working_copy_.empty() ? "/nonexistent" : working_copy_;
   const std::optional<std::string> path =
       Relative(from_root ? root / typed : fs::path(typed), root);

@@ -32,9 +32,9 @@ struct UiFlags {
   EmbeddedRunnerOptions runner;
 };
 
-// Forwards the console's calls to the command's coordinator, and without a server runs the jobs
-// that they start. Any user of the machine can reach loopback, so only a browser that signed in
-// with the link is admitted.
+// Forwards the console's calls to the coordinator that this command uses. Without a server, it also
+// starts the embedded (in-process) runners for the jobs that those calls create. Any user of the
+// machine can reach loopback, so only a browser that signed in with the link is admitted.
 class ForwardingGateway final : public coordinator::Gateway {
  public:
   ForwardingGateway(const UiFlags& flags, const Console& console, Connection& connection)
@@ -60,6 +60,7 @@ class ForwardingGateway final : public coordinator::Gateway {
 
   absl::StatusOr<coordinator::Admission> Admit(
       const coordinator::Method& /*method*/, const coordinator::Credentials& credentials) override {
+    // Comparing hashes keeps the comparison's timing from revealing the token.
     if (Sha256(credentials.token) == Sha256(token_)) return coordinator::Admission();
     return absl::UnauthenticatedError("open the last link that `faultline ui` printed");
   }

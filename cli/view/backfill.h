@@ -34,7 +34,7 @@ std::vector<BackfillResult> ResultsOf(const v1::Job& backfill,
 // Adds a table of the fixes that the job found.
 void AddFixes(Page& page, const v1::Job& backfill);
 
-// Returns one line for a follow-up that has ended.
+// Returns one line for a follow-up that has ended. `left` is the number that have not ended yet.
 Page FollowUpLine(const v1::Job& job, std::size_t left);
 
 // Returns the table of results and their totals, for when all follow-ups have ended.

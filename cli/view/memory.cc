@@ -1,6 +1,9 @@
 // Shows incidents and the test memory (the stored regression tests). A test's strength is the share
 // of mutants that it catches, its epicenter is the commit that introduced its bug, and a trial is
-// one job in its history.
+// one job in its history. A re-proof undoes a test's fix in today's code: the test is weak if it
+// still passes, and has drifted if the fix can no longer be undone. "The rules" are those by which
+// Faultline judges runs. They change between versions, and a test is unproven if the current ones
+// do not accept its proof.
 
 #include "cli/view/memory.h"
 
@@ -53,6 +56,7 @@ Span StrengthOf(const v1::MemoryTest& test) {
 std::string EpicenterOf(const v1::MemoryTest& test) {
   if (!test.has_bisection()) return "";
   const std::string& commit = test.epicenter().commit();
+  // A bisection that found no single commit has narrowed the search to a range.
   return commit.empty() ? "narrowed" : std::string(ShortId(commit));
 }
 
@@ -109,6 +113,8 @@ void AddHistory(Page& page, const v1::ListTrialsResponse& history) {
   page.AddTable({"job", "ended", "kind", "verdict", "reason"}, rows);
 }
 
+// A check that did not pass is "warned" if it is only advisory, and "waived" if a person let the
+// commit through anyway.
 Span CheckState(const v1::Check& check) {
   switch (check.state()) {
     case v1::Check::STATE_RUNNING:

@@ -59,6 +59,7 @@ void WorkerPool::Serve() {
 
     mutex_.Unlock();
     work();
+    // Destroy the function's captures before taking the lock again.
     work = nullptr;
     mutex_.Lock();
     ready_.push_back(entry);

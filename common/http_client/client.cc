@@ -130,6 +130,7 @@ void Configure(CURL* easy, const HeaderList& headers, Transfer& transfer) {
     curl_easy_setopt(easy, CURLOPT_CAINFO, request.ca_file.c_str());
     curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
   }
+  // Use no proxy, because the policy would then check the proxy's address and not the server's.
   if (!transfer.policy.unrestricted()) curl_easy_setopt(easy, CURLOPT_PROXY, "");
 
   // To libcurl, 0 means no limit.

@@ -10,6 +10,8 @@ absl::StatusOr<Caller> CallAuthorizer::Admit(const Credentials& credentials, Acc
   ASSIGN_OR_RETURN(Caller caller, Check(credentials, access));
   // Runners are not rate-limited: their leases pace their calls, and a refusal would lose work.
   if (access == Access::kRunner) return caller;
+  // The event loop must be deterministic, so it derives new ids and secrets from these random
+  // digits.
   caller.entropy = RandomHex(kEntropyBytes);
   if (sole_caller_) return caller;
 

@@ -13,6 +13,7 @@ namespace {
 // A larger request is parsed on a worker thread of its tenant, not on the transport's thread.
 constexpr std::size_t kMaxInlineParseBytes = 16 << 10;
 
+// In each budget, `share` is the limit for one tenant, and `total` is the limit for all together.
 std::map<CallPool, Budget> OpenCallBudgets() {
   using enum CallPool;
   return {
@@ -76,6 +77,7 @@ void Dispatcher::Dispatch(const std::shared_ptr<ServerCall>& call) {
   if (method.post) return Post(call, std::move(parsed));
 
   std::string tenant = parsed.caller.tenant;
+  // A hosted runner belongs to no tenant, so charge the tenant whose task it is working on.
   if (tenant == kHostedOwner && method.tenant_served != nullptr) {
     tenant = method.tenant_served(parsed);
     call->ChargeResponsesTo(BytesOf(method, tenant));
@@ -92,6 +94,8 @@ void Dispatcher::Dispatch(const std::shared_ptr<ServerCall>& call) {
   workers_.Run(key, [this, call, parsed = std::move(parsed)] { Block(*call, parsed); });
 }
 
+// Passes the call to a handler that runs in the event loop. A response that is slow to encode, as
+// JSON is, is copied to a worker thread and encoded there, so that the loop does not wait.
 void Dispatcher::Post(const std::shared_ptr<ServerCall>& call, Call parsed) {
   std::string key = call->encodes_slowly() ? WorkerKey(call->method(), parsed.caller.tenant) : "";
   auto respond = [this, call, key = std::move(key)](const absl::Status& status,
@@ -105,6 +109,7 @@ void Dispatcher::Post(const std::shared_ptr<ServerCall>& call, Call parsed) {
   call->method().post(backend_, std::move(parsed), std::move(respond));
 }
 
+// Runs a handler that may block. Called on a worker thread.
 void Dispatcher::Block(ServerCall& call, const Call& parsed) {
   call.Serve([&](const Send& send) {
     if (parsed.hang_up.stop_requested()) return absl::CancelledError();

@@ -1,4 +1,4 @@
-// The methods of EvidenceService.
+// The methods of EvidenceService, which exports a signed bundle of records for auditors.
 
 #include "coordinator/api/method.h"
 #include "coordinator/evidence/export.h"

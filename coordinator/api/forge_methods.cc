@@ -1,4 +1,4 @@
-// The methods of ForgeService.
+// The methods of ForgeService, which connects a tenant to a forge (a code host such as GitHub).
 
 #include "coordinator/api/method.h"
 #include "coordinator/forge/forge_manager.h"

@@ -68,7 +68,7 @@ enum class CallPool {
   kRunnerCalls,
   // Uploads and logs, which may wait for the disk.
   kWrites,
-  // Calls that may wait for a forge.
+  // Calls that may wait for a forge (a code host such as GitHub).
   kForgeCalls,
   // Streams that follow a job. The handler runs again for each response, so no thread is held in
   // between. See StartJobWatch.

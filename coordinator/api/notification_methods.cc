@@ -1,4 +1,4 @@
-// The methods of NotificationService.
+// The methods of NotificationService. A receiver is a webhook or Slack URL that gets notifications.
 
 #include "coordinator/api/method.h"
 #include "coordinator/notifications/log.h"

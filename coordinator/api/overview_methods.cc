@@ -32,6 +32,7 @@ absl::StatusOr<v1::Profile> GetProfile(const Caller& caller,
   return profile;
 }
 
+// Counts the stored regression tests by status. memory.proto defines the statuses.
 absl::StatusOr<v1::TestCounts> CountTests(const Caller& caller,
                                           const v1::CountTestsRequest& /*request*/,
                                           const Reader& store) {
@@ -56,6 +57,8 @@ absl::StatusOr<v1::TestCounts> CountTests(const Caller& caller,
   return counts;
 }
 
+// Returns the latest weekly checks of each test. A trial is the summary of one ended job. Trials
+// are stored by incident (the record of a bug), and an incident may have several tests.
 absl::StatusOr<v1::WeeklyHistory> GetWeeklyHistory(const Caller& caller,
                                                    const v1::GetWeeklyHistoryRequest& request,
                                                    const Reader& store) {
@@ -129,6 +132,9 @@ absl::StatusOr<v1::UsageBreakdown> GetUsageBreakdown(const Caller& caller,
   return usage;
 }
 
+// Returns true if the job expects this run to fail, so that it must not count in the pass rate.
+// Such a run injects a fault, undoes a fix, has a mutant (a splice), makes files impossible to load
+// (poison), or is on a commit before the fix.
 bool IsMeantToFail(const v1::Job& job, const v1::RunTask& run) {
   const auto breaks = [](const v1::Edit& edit) {
     return edit.has_undo_fix() || edit.has_splice() || edit.has_poison();

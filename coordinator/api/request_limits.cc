@@ -34,8 +34,8 @@ constexpr std::size_t kUnknownFieldOverhead = 64;
 constexpr std::size_t kMapEntryOverhead = 64;
 
 std::size_t MaxOverhead(const Descriptor& request, std::size_t bytes) {
-  // A legitimate result can consist mostly of empty messages, as when a change affects none of many
-  // tests.
+  // A runner's exchange gets the full allowance whatever its size, because a legitimate task result
+  // can consist mostly of empty messages, as when a change affects none of many tests.
   if (&request == v1::ExchangeRequest::descriptor()) return kMaxOverhead;
   return std::min(kMaxOverhead, kMebibyte + 8 * bytes);
 }
@@ -108,6 +108,7 @@ class OverheadCounter {
     if (field != nullptr && field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
       overhead_ += kStringOverhead;
     } else {
+      // In a packed list of numbers, each byte may be a whole element.
       const bool is_packed = field != nullptr && field->is_repeated();
       overhead_ += kUnknownFieldOverhead + (is_packed ? kNumberOverhead * length : 0);
     }

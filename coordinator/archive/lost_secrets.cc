@@ -27,6 +27,8 @@ absl::StatusOr<std::string> DiscardSecret(const SecretKind& kind, const std::str
                                           Batch& batch) {
   const std::string tenant = keys::TenantIn(key);
   std::string name(kind.name);
+  // If the secret is a receiver of notifications (a webhook or Slack URL), its pending
+  // notifications can no longer be sent.
   if (key.starts_with(keys::Receiver(tenant))) {
     const std::string id = key.substr(keys::Receiver(tenant).size());
     name += " " + id;

@@ -175,6 +175,8 @@ class TenantSweep {
       if (uploads.empty() || !kept) return absl::OkStatus();
 
       if (record.ok()) CollectDigests(*record, referenced);
+      // An ended job's record has all the digests that are still needed, unless the job ended
+      // without storing its findings.
       const bool ended = record.ok() && record->job().state() != v1::JOB_STATE_OPEN;
       if (ended && !record->lacks_findings()) return absl::OkStatus();
       return CollectDigestsUnder<TaskRecord>(*snapshot, keys::Tasks(id), referenced);
@@ -210,9 +212,9 @@ class TenantSweep {
   absl::Status SweepChecks() {
     return ForEach(store_, keys::AllChecks(tenant_), [&](auto key, auto value) {
       const absl::StatusOr<v1::Checks> checks = ParseRecord<v1::Checks>(key, value);
-      // The record holds a commit's two pre-merge checks, the guard and the gate. If their outdated
-      // results were withdrawn, it names no job, and it is kept so that the next job can report to
-      // it.
+      // The record holds a commit's two pre-merge checks, the guard and the gate. It names no job
+      // if their results became outdated and were withdrawn. Such a record is kept, so that the
+      // next job can store its result there.
       if (!checks.ok() || (checks->guard().job_id().empty() && checks->gate().job_id().empty())) {
         return absl::OkStatus();
       }
@@ -250,6 +252,7 @@ class TenantSweep {
 
 absl::Status Sweep(const Store& store, const RunInLoop& in_loop, const Retention& retention,
                    absl::Time now, const std::stop_token& stop) {
+  // The records of hosted runners (shared by all tenants) are stored under a pseudo-tenant.
   std::vector<std::string> kept = {kHostedOwner};
   std::vector<std::string> deleted;
   RETURN_IF_ERROR(store.Scan({.prefix = keys::kAllTenants}, [&](auto key, auto value) {

@@ -1,6 +1,6 @@
 // Garbage collection of the store. The scans run on the calling thread, and the deletions run in
 // the event loop. Some records are kept until their tenant is erased: jobs that proved a test,
-// pre-merge checks that a person waived, the usage ledger and the audit log.
+// failed pre-merge checks that a person waived (overrode), the usage ledger and the audit log.
 #pragma once
 
 #include <stop_token>

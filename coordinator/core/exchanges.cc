@@ -71,8 +71,9 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
       *call.response.add_revoked() = lease;
     }
   }
-  // The runner never received the grants that it does not list. Renew those so that they cannot
-  // expire before they are resent. A draining runner would only return them, so requeue them now.
+  // If the request does not list a lease that the session holds, the runner never received its
+  // grant. Renew such leases so that they cannot expire before the grants are resent. A draining
+  // runner (one that is shutting down) would only hand those tasks back, so requeue them now.
   for (const TaskId& task : tasks_.leases().HeldBy(holder)) {
     if (call.running.contains(task)) continue;
     if (request.draining()) {
@@ -82,6 +83,8 @@ absl::Status Exchanges::Receive(Batch& batch, const Caller& caller,
     }
   }
 
+  // A session has no slots until it has sent its profile. The coordinator forgets profiles when it
+  // restarts, so it asks for a missing one.
   const bool unknown = fleet_.at(holder).slots == 0;
   call.response.set_profile_wanted(unknown);
   // A request with a profile (the runner's slots, labels and capabilities) is answered at once, so
@@ -137,6 +140,8 @@ absl::Status Exchanges::CompleteOrDecline(Batch& batch, const TaskId& id,
   return tasks_.Complete(batch, id, completion, session.problem);
 }
 
+// Checks the limits on sessions before a new one is added. At a limit, forgets an ended session of
+// the same runner, or returns an error if there is none.
 absl::Status Exchanges::MakeRoomFor(const SessionId& holder, const std::string& owner) {
   const std::vector<SessionId> others = fleet_.SessionsOf(holder.runner);
   const bool runner_is_full = others.size() >= kMaxSessionsPerRunner;
@@ -209,6 +214,7 @@ absl::Status Exchanges::OfferToIdle(Batch& batch, const TaskEffects& changes) {
   }
 
   std::erase_if(tenants, [&queue](const std::string& tenant) { return !queue.has_work(tenant); });
+  // The hosted runners, whose key is empty, can take any tenant's tasks.
   if (!tenants.empty()) tenants.insert("");
   for (const std::string& tenant : tenants) StartIdleScan(tenant);
   // Reverse order puts the hosted runners (shared by all tenants), whose key is empty, after the
@@ -288,6 +294,7 @@ absl::Status Exchanges::Serve(Batch& batch, const SessionId& holder) {
     Answer(holder, std::move(call.response), batch);
   } else if (free_slots > 0) {
     idle_[call.tenant].insert(holder);
+    // If the search of the queue was cut short, a scan continues it.
     if (session.offer.search.hit_lane_limit) StartIdleScan(call.tenant);
   }
   return absl::OkStatus();

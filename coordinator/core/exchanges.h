@@ -47,6 +47,7 @@ class Exchanges {
     // The valid leases that the request listed as running: each task and its attempt number.
     std::map<TaskId, uint32_t> running;
     v1::ExchangeResponse response;
+    // True if the call must be answered now, even if there is nothing to send.
     bool due = false;
     // The runner's tenant. Empty for a hosted runner (shared by all tenants).
     std::string tenant;
@@ -81,6 +82,7 @@ class Exchanges {
   uint64_t epoch_;
   Tasks& tasks_;
   Fleet& fleet_;
+  // Counts the requests that listed no running task. The count staggers their timeouts.
   uint64_t idle_calls_ = 0;
 
   // The sequence number of each session's latest request.

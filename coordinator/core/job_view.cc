@@ -100,6 +100,8 @@ v1::Job SummaryOf(const JobRecords& job) {
 v1::Job ViewOf(const JobRecords& job) {
   v1::Job view = SummaryOf(job);
   std::vector<uint32_t> order(job.record.plan_order().begin(), job.record.plan_order().end());
+  // The findings and the order of the tasks are normally stored when a job ends. If they were not,
+  // a replay derives them.
   if (job.open() || job.record.lacks_findings()) {
     const proof::Replay replay = ReplayFindings(job);
     view.MergeFrom(replay.findings);

@@ -84,6 +84,7 @@ absl::Status CheckExchangeLimits(const v1::ExchangeRequest& request) {
 }
 
 void ApplyProfile(const v1::RunnerProfile& profile, scheduler::Offer& offer) {
+  // Forget where earlier searches of the queue stopped, since other tasks may match now.
   offer.search = {};
   offer.dedicated = profile.dedicated();
   offer.labels = ToVector(profile.labels());

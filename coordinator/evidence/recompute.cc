@@ -38,7 +38,8 @@ v1::Job ExtractFindings(const v1::Job& job) {
   return findings;
 }
 
-// Returns the names of the findings that differ.
+// Returns the names of the findings that differ. The ids and the rules version of a proven test are
+// ignored, since the coordinator adds them and a replay does not.
 std::vector<std::string> DifferingFields(v1::Job recorded, v1::Job replayed) {
   for (v1::Job* job : {&recorded, &replayed}) {
     for (v1::RememberedTest& proof : *job->mutable_proofs()) {
@@ -81,6 +82,7 @@ std::vector<std::string> FindJobDifferences(const v1::Job& job,
   const std::string claim =
       fmt::format("Job {} ({}) records {}", job.id(), proof::KindName(job.spec()),
                   DescribeVerdict(job.verdict()));
+  // A job must have a verdict if it has concluded, and must have none otherwise.
   if ((job.state() == v1::JOB_STATE_CONCLUDED) == (job.verdict() == v1::VERDICT_UNSPECIFIED)) {
     return {claim + ", which does not fit its state."};
   }

@@ -30,7 +30,8 @@ bool IsPassing(v1::Verdict verdict) {
 }
 
 // Returns true if the verdict is evidence against the change, and false if it is passing or
-// inconclusive.
+// inconclusive. RECUR means that a fixed bug is back, and WEAK that a new test noticed no injected
+// fault.
 bool BlamesChange(v1::Verdict verdict) {
   return verdict == v1::VERDICT_RECUR || verdict == v1::VERDICT_WEAK ||
          verdict == v1::VERDICT_FLAKY;
@@ -49,6 +50,8 @@ CheckReport::State ReportState(const Check& check) {
   }
 }
 
+// A check that did not pass is WAIVED if a person let the commit through anyway, and WARNED if the
+// repository's guard is only advisory.
 std::string CheckTitle(const Check& check) {
   std::string verdict = check.verdict() == v1::VERDICT_UNSPECIFIED
                             ? "No verdict"

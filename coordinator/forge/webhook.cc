@@ -33,6 +33,7 @@ absl::StatusOr<ForgeRecord> AuthenticateWebhook(const Reader& store, const HttpP
 // the checks.
 absl::Status RerunChecks(const Caller& caller, const std::string& repository,
                          const std::string& commit, Batch& batch, JobControl& jobs) {
+  // A commit has up to two pre-merge checks, named guard and gate.
   ASSIGN_OR_RETURN(const v1::Checks checks, ReadChecks(batch, caller.tenant, repository, commit));
   if (checks.pull_request() == 0) return absl::OkStatus();
   const std::string& base = checks.has_guard() ? checks.guard().base() : checks.gate().base();

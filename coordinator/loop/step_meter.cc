@@ -30,6 +30,7 @@ std::map<std::string, absl::Duration> StepMeter::Finish(const Writes& writes) &&
   for (const auto& [key, value] : writes) {
     spent_[keys::TenantIn(key)] += kDiskTimePerByte * (key.size() + (value ? value->size() : 0));
   }
+  // The sum starts above zero, because it is used as a divisor.
   absl::Duration known = absl::Nanoseconds(1);
   for (const auto& [tenant, time] : spent_) known += time;
 

@@ -26,6 +26,7 @@ std::optional<std::string> WhyNotExamined(const v1::MemoryTest& test, Examine::K
     if (RulesVersionOf(test.test()) < kRulesVersion) return std::nullopt;
     return "it is already proven under the current rules";
   }
+  // A request with no kind asks for a re-proof.
   const bool reproof = kind == Examine::KIND_UNSPECIFIED || kind == Examine::KIND_WEEKLY_REPROOF;
   if (reproof && test.has_quarantine()) return "it is quarantined";
   if (test.guarding() == v1::GUARDING_UNPROVEN) {
@@ -80,6 +81,7 @@ void SetExamination(const v1::RememberedTest& test, Examine::Kind kind, v1::JobS
   } else if (kind == Examine::KIND_MUTATION) {
     *spec.mutable_mutation()->mutable_fix() = proof::FixOf(test);
   } else if (kind == Examine::KIND_PROOF) {
+    // "Time travel" is the API's name for a proof. An incident is the record of the test's bug.
     *spec.mutable_time_travel()->mutable_fix() = proof::FixOf(test);
     spec.mutable_admission()->set_incident_id(test.incident_id());
   } else {

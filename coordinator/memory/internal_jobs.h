@@ -2,8 +2,9 @@
 // start because another has ended). They are limited and billed like any other job. Most of them
 // examine a remembered test (a stored regression test) in one of four ways: a re-proof checks that
 // it still catches its bug, a bisection finds the commit that introduced the bug, a mutation job
-// runs it on mutants of the fix, and a new proof runs it before and on the fix again under the
-// current rules.
+// runs it on mutants of the fix, and a new proof checks again that it fails before the fix and
+// passes on it. A test may need a new proof when the rules by which Faultline judges runs have
+// changed.
 #pragma once
 
 #include <cstdint>
@@ -41,8 +42,9 @@ absl::StatusOr<v1::JobSpec> ExaminationSpec(const Reader& reader, const std::str
                                             v1::ExamineTestRequest::Kind kind,
                                             const std::string& session_id);
 
-// Adds the repository's remembered tests to the spec. Skips quarantined tests. A test that the
-// current rules no longer prove is added with a mark that says so (see AsUnproven).
+// Adds the repository's remembered tests to the spec, except those that a person has quarantined. A
+// test that was proven only under older rules, and not under the current ones, is added with a mark
+// that says so (see AsUnproven).
 absl::Status AddMemoryTests(const Reader& reader, const std::string& tenant,
                             const v1::KnownRepository& repository, v1::JobSpec& spec);
 

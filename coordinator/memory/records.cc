@@ -80,6 +80,7 @@ absl::Status Save(Batch& batch, const std::string& tenant, v1::Incident& inciden
   const std::string index =
       keys::IncidentOfFix(tenant, incident.repository(), incident.fix().revision());
   ASSIGN_OR_RETURN(const std::optional<std::string> other, batch.Get(index));
+  // If several incidents have the same fix, the index prefers one that has tests (is "guarded").
   if (!other || incident.state() == v1::Incident::STATE_GUARDED) batch.Put(index, incident.id());
   return absl::OkStatus();
 }

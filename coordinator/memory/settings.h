@@ -1,4 +1,6 @@
-// The settings that admins manage: a tenant's Labs (opt-in automatic jobs), and its repositories.
+// The settings that admins manage: a tenant's Labs (opt-in automatic jobs), and its repositories. A
+// repository's settings control its two pre-merge checks: the guard, which runs the stored
+// regression tests, and the gate, which checks a change's new tests.
 #pragma once
 
 #include <string>

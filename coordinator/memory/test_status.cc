@@ -38,12 +38,16 @@ MaybeActivity AfterReproof(v1::MemoryTest& test, const v1::Trial& trial) {
   *test.mutable_reproof() = trial;
   if (guarding == test.guarding()) return std::nullopt;
   test.set_guarding(guarding);
+  // A weak test passes even with its fix undone. For a drifted test, the fix can no longer be
+  // undone.
   if (guarding == v1::GUARDING_WEAK) return TrialActivity(test, "test.weakened", "is weak.", trial);
   if (guarding == v1::GUARDING_DRIFTED)
     return TrialActivity(test, "test.weakened", "has drifted.", trial);
   return TrialActivity(test, "test.restored", "guards again.", trial);
 }
 
+// The epicenter is the commit that introduced the bug. A bisection that only narrowed it to a range
+// does not replace one that found it.
 MaybeActivity AfterBisection(v1::MemoryTest& test, const v1::Trial& trial,
                              const v1::Epicenter& epicenter) {
   const bool found = trial.verdict() == v1::VERDICT_FOUND;
@@ -57,6 +61,8 @@ MaybeActivity AfterBisection(v1::MemoryTest& test, const v1::Trial& trial,
   return TrialActivity(test, "test.bisected", "was bisected.", trial);
 }
 
+// A test's strength is the share of mutants that it catches. It is "loose" if that share is too
+// low.
 MaybeActivity AfterMutation(v1::MemoryTest& test, const v1::Trial& trial,
                             const v1::Strength& strength) {
   const bool loose = trial.verdict() == v1::VERDICT_LOOSE;

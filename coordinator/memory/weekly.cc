@@ -55,6 +55,9 @@ absl::Status CloseEarlierWeeks(Batch& batch, const std::string& tenant, uint32_t
                   Count(week - unvisited, "week"), scheduler::WeekStartDate(unvisited)));
 }
 
+// Returns the week's progress record, and creates it on the first call in that week. Tests are
+// numbered from 1, so the record needs only two counts: the `tests` that existed then, and how many
+// of them are `done`. `first` is the first week of the tenant's schedule.
 absl::StatusOr<WeekRecord> OpenWeek(Batch& batch, const std::string& tenant, uint32_t first,
                                     uint32_t week) {
   ASSIGN_OR_RETURN(const auto stored, GetRecord<WeekRecord>(batch, keys::Week(tenant, week)));
@@ -104,6 +107,7 @@ void WeeklyReproofs::OnStep(Batch& batch, JobControl& jobs) {
 absl::Status WeeklyReproofs::RunSchedule(const std::string& tenant, Batch& batch,
                                          JobControl& jobs) {
   const Moment& now = batch.now();
+  // Labs holds the tenant's settings for opt-in automatic jobs.
   ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(batch, tenant));
   if (!labs.weekly_reproof()) return absl::OkStatus();
 

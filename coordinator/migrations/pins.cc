@@ -4,6 +4,8 @@
 
 namespace faultline::coordinator {
 
+// A pin is a `host/path` or an absolute path. It names repositories whose jobs may run only on the
+// tenant's own runners. This rewrites each pin's host as the URL parser spells it.
 absl::Status NormalizePins(Store& store) {
   return CommitChange(store, [&store](Batch& batch) {
     const auto normalize = [&batch](std::string_view key, v1::Tenant& tenant) {

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kMaxEventTextBytes = 4000;
 constexpr std::size_t kDeliveryIdLength = 32;
 
+// Returns the outbox queue (a "lane") for the receiver's ordinary notifications.
 Lane EventLane(const std::string& tenant, const std::string& receiver) {
   return {tenant, kNotificationChannel, receiver};
 }

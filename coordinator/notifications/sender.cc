@@ -68,6 +68,8 @@ DeliveryResult Deliver(const AddressPolicy& address_policy, const Delivery& deli
       PostNotification(tenant, notification, address_policy, store, stop);
 
   DeliveryResult result = ClassifyResponse(response);
+  // Give up after the last attempt, unless a shutdown interrupted it. A test notification gets only
+  // one attempt.
   const bool last = delivery.last_attempt || notification.event().type() == kTestEvent;
   if (last && !stop.stop_requested() && result.outcome == DeliveryResult::Outcome::kRetry) {
     result.outcome = DeliveryResult::Outcome::kGiveUp;

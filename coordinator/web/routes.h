@@ -24,6 +24,8 @@ class Routes {
  private:
   // Returns an error unless the request's host, method and path are acceptable.
   absl::Status CheckRequest(const HttpRequestHead& request) const;
+  // Signs a browser in or out. Signing in splits the API token into two halves: a cookie, and a
+  // CSRF token that the page sends in a header. CredentialsOf joins them again.
   absl::StatusOr<HttpReply> ChangeSession(const HttpRequestHead& request,
                                           const std::string& body) const;
 

@@ -84,6 +84,7 @@ std::string Range(const Boundary& boundary) {
 std::string WhyNarrowed(const ChainSearch& search, const Boundary& boundary, int max_runs) {
   std::string reason = Range(boundary);
   if (!boundary.between.empty()) reason += UntestableCommitsNote(search, boundary);
+  // An exact boundary gets here only if too few runs were left to confirm it.
   if (search.out_of_runs() || boundary.exact) {
     reason +=
         fmt::format(" The limit of {} allows no more; raise --max-runs.", Count(max_runs, "run"));

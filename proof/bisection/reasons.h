@@ -1,6 +1,7 @@
 // The sentences that explain a bisection's verdict. A sentence that always follows another starts
 // with a space. The epicenter is the commit that introduced the bug. A boundary is the oldest
-// commit found to be bad, and the good commit before it. It is exact if the two are adjacent, and
+// commit found to be `bad` (the test fails there), and the `clean` commit before it, on which the
+// test passes or lacks something that it needs. A boundary is exact if the two are adjacent, and
 // confirmed if repeated runs on both agree.
 #pragma once
 

@@ -34,7 +34,9 @@ class TestFiles {
 
   const v1::JobSpec& spec_;
   v1::Fix fix_;
+  // The job's description of the fix, with the files that AddFilesOf found added as drafts.
   v1::FixSpec wanted_;
+  // The paths of all files that are copied.
   std::vector<std::string> paths_;
 };
 

@@ -55,6 +55,9 @@ bool ExamineEntry(const fs::path& entry, OutsidePackage& package) {
   }
   std::error_code ignored;
   if (!fs::is_directory(fs::symlink_status(entry, ignored))) return false;
+  // Two kinds of folder are not searched: caches, which CACHEDIR.TAG marks, and folders of
+  // installed dependencies, such as a virtualenv. For the latter, the packages that they link to
+  // are added, and their files that may hold credentials are hidden.
   const std::optional<DependencyFolder> installed = InspectDependencyFolder(entry);
   if (!installed) return !Exists(entry / "CACHEDIR.TAG");
   Append(installed->linked_packages, package.dependencies);
@@ -88,6 +91,7 @@ void MountOutsidePackages(const WorkingCopy& copy, const std::set<std::string>& 
     const fs::path folder = folders[next];
     std::error_code missing;
     const fs::path real = fs::canonical(folder, missing);
+    // `real / "."` exists only if `real` is a folder.
     if (missing || !folder.is_absolute() || !Exists(real / ".")) continue;
     if (host_mounts.IsVisible(real)) {
       // The target is visible already, but the symlinks that lead to it must be added.

@@ -27,6 +27,7 @@ absl::StatusOr<SetupAccess> SetupAccess::Load(const SetupAccessOptions& options)
   SetupAccess access;
   if (!options.proxy.empty()) {
     for (const char* name : kProxyVariables) access.env[name] = options.proxy;
+    // A URL with `@` holds a login, so it is a secret too.
     if (Contains(options.proxy, "@")) RETURN_IF_ERROR(access.secrets.Add(options.proxy));
   }
   if (!options.ca_file.empty()) {

@@ -53,6 +53,7 @@ absl::Status WriteReferences(const Repository& repository, const GitFolderSpec& 
 
   if (!repository.shallow()) return absl::OkStatus();
   ASSIGN_OR_RETURN(std::string shallow_commits, ReadFile(repository.common_folder() / "shallow"));
+  // The amended copy of a shallow commit lacks its parents too.
   if (head.commit != spec.head && Contains(shallow_commits, spec.head))
     shallow_commits += head.commit + "\n";
   return WriteFile(git / "shallow", shallow_commits);

@@ -20,6 +20,7 @@ struct Provenance {
 // The files built from test files, by absolute path.
 using BuiltFiles = std::map<fs::path, Provenance>;
 
+// Adds the step's output to `built` if one of its inputs is a test file, or was built from one.
 void AddOutput(const RunFacts& facts, const TracedProgram& program, const Toolset* toolset,
                const BuildStep& step, BuiltFiles& built) {
   const fs::path output = (program.directory / step.output).lexically_normal();

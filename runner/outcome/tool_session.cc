@@ -48,6 +48,7 @@ std::unique_ptr<ToolSession> ToolSession::Start(const Context& context, int numb
   if (tool == nullptr) return nullptr;
   std::unique_ptr<ReportReader> reader = tool->instrument(launch);
   if (reader == nullptr && launch.command.Argv() == request.argv) return nullptr;
+  // The session keeps `launch`, and may outlive the caller's descriptor.
   launch.built_executable = nullptr;
   return std::make_unique<ToolSession>(*tool, context.exchange / std::to_string(number),
                                        std::move(launch), std::move(reader));

@@ -10,15 +10,16 @@
 
 namespace faultline::runner {
 
-// Tracks one program from its start to its report. The program runs in the sandbox under the
-// launcher, a wrapper that relays its output and exit status.
+// Tracks one run of a test tool or an interpreter, such as pytest, from its start to its report.
+// The program runs in the sandbox under the launcher, a wrapper that asks the runner how to start
+// it, and relays its output and exit status.
 class ToolSession {
  public:
   struct Context {
     // The source tree under test, with its root as the current directory.
     TreeView tree;
-    // The host path of the exchange folder, which the sandbox can write. It is untrusted: the test
-    // may leave symlinks and pipes here.
+    // The host path of the exchange folder, through which tools get plugins and return reports. The
+    // sandbox can write it, so it is untrusted: the test may leave symlinks and pipes here.
     fs::path exchange;
     // Decides whether the script that an interpreter runs is a test.
     TestFilePredicate is_test_script;
@@ -32,6 +33,7 @@ class ToolSession {
   ToolSession(const Tool& tool, fs::path folder, Launch launch,
               std::unique_ptr<ReportReader> reader);
 
+  // Returns the launcher's instructions: the rewritten command, and the files to create for it.
   launcher::Reply Reply() const;
 
   void AddOutput(std::string_view bytes) { output_.Add(bytes); }

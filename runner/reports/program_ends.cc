@@ -84,6 +84,7 @@ PrintedEnds ReadPrintedEnds(std::string_view output) {
   return ends;
 }
 
+// A shell exits with 126 if a program is not executable, and with 127 if it is not found.
 bool CouldNotStart(int exit_code) {
   return exit_code == 126 || exit_code == 127;
 }
@@ -97,6 +98,7 @@ ProgramEnd WorstEnd(const Trace& trace) {
         CouldNotStart(program.code)) {
       worst.code = program.code;
     }
+    // SIGPIPE is ignored, because it ends programs in ordinary pipelines.
     if (program.end != TracedProgram::End::kSignalled || program.code == SIGPIPE) continue;
     // An abort may be a failed assertion, so any other signal takes priority.
     if (worst.kind == ProgramEnd::Kind::kExited || worst.code == SIGABRT) {

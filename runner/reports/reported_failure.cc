@@ -134,7 +134,8 @@ void AddOtherPatterns(std::deque<CausePattern>& patterns) {
   patterns.emplace_back(v1::CAUSE_SKIPPED, kInText, R"(^\s*(\[XPASS\(strict\)\]|Test unexpected))");
 }
 
-// Returns the first matching pattern, so a hook that times out counts as a failed hook.
+// Returns the first matching pattern. The hook patterns come before the timeout patterns, so a hook
+// that times out counts as a failed hook.
 const CausePattern* FindCausePattern(const ReportedFailure& failure) {
   static const std::deque<CausePattern> kPatterns = [] {
     std::deque<CausePattern> patterns;
@@ -201,6 +202,7 @@ std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
   if (signal != 0) return signal == SIGALRM ? v1::CAUSE_TIMEOUT : v1::CAUSE_CRASH;
   if (match != nullptr) return match->cause;
   if (IsFileLevelCase(failure.name)) return v1::CAUSE_COLLECTION_ERROR;
+  // A Go test that started and never printed its failure was cut short.
   if (kGoStart.Find(failure.text) && !kGoFailure.Find(failure.text)) return v1::CAUSE_EARLY_EXIT;
   // Java's tools and doctest use <error> for any exception. Other tools use <error>, without an
   // exception type, if the case did not run.
@@ -214,8 +216,9 @@ std::optional<v1::Cause> CauseOf(const ReportedFailure& failure, int signal) {
 
 std::optional<Obstacle> ObstacleOf(const ReportedFailure& failure) {
   const Problem problem = ProblemOf(failure);
-  // Look for no signal in a failed assertion, since its message may quote the signal of a process
-  // that the test started.
+  // Do not look for a signal in a failed assertion, since its message may quote the signal of a
+  // process that the test started. Catch2 reports a real crash as an assertion, with the words
+  // "fatal error condition".
   const bool asserted = !problem.type().empty() && !failure.is_error &&
                         KindOf(failure, problem) == v1::FAILURE_KIND_ASSERTION &&
                         !Contains(failure.text, "fatal error condition");

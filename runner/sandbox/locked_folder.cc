@@ -19,6 +19,7 @@ absl::StatusOr<Fd> LockFolder(const fs::path& path) {
   if (flock(fd.get(), LOCK_EX | LOCK_NB) != 0) {
     return SystemError("lock " + path.string(), errno == EWOULDBLOCK ? ENOENT : errno);
   }
+  // The previous holder of the lock may have removed the folder after it was opened here.
   if (!Exists(path)) return SystemError("lock " + path.string(), ENOENT);
   return fd;
 }

@@ -46,8 +46,8 @@ void LogMissingContent(const Checkout& checkout, const TaskContext& task) {
 void AddMissingContent(const std::string& path, std::string_view advice, const absl::Status& cause,
                        const SourceOptions& options, Checkout& checkout) {
   checkout.missing_content[path] = fmt::format("{} {}", advice, MessageOf(cause));
-  // A runner that serves only its user never hands the task back, since no other runner could take
-  // it.
+  // A "declining" error lets the runner hand the task back, for a runner that can get the content.
+  // A runner that serves only its user never does that, since no other runner could take the task.
   if (DeclineScopeOf(cause) && !options.dangerously_allow_any_repository) {
     checkout.declining_errors[path] = WithContext(cause, "The run may need " + path);
   }
@@ -86,6 +86,7 @@ class CheckoutBuilder {
   }
 
   absl::StatusOr<Checkout> Finish(RecentTrees& recent) && {
+    // The id is unique to this runner process, so it rules out checkouts that earlier ones cached.
     if (context_.task.needs_fresh_tree) scope_ += recent.id();
     const TreeStore store(context_.cache, context_.task, scope_);
     // Look for a cached checkout that has all of its Git LFS content. One that lacks some is cached
@@ -166,7 +167,8 @@ class CheckoutBuilder {
   LfsFinder& lfs_finder_;
   TreeMetadata metadata_;
   // A digest of what two checkouts must have in common for one to be layered on the other: the
-  // paths, tags and git alternates of the repository and of each submodule.
+  // paths, tags and git alternates of the repository and of each submodule. It also covers the
+  // host's boot id, because a power cut can truncate cached files.
   std::string scope_;
   std::vector<TreePart> parts_;
   std::vector<Checkout::ObjectFolder> object_folders_;
@@ -197,6 +199,7 @@ absl::StatusOr<Checkout> CheckOutTree(SourceRepository& source, SubmoduleFinder&
   ASSIGN_OR_RETURN(Checkout checkout, std::move(builder).Finish(recent));
   for (const Submodule& submodule : submodules) {
     if (submodule.source) continue;
+    // A checkout that lacks a submodule must not share cached builds with one that has it.
     checkout.variant += Sha256(submodule.path);
     AddMissingContent(
         submodule.path,

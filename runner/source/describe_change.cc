@@ -39,6 +39,7 @@ absl::StatusOr<std::set<std::string>> FilesChangedByFixes(const v1::DescribeChan
   return files;
 }
 
+// Lists the test cases that the change adds or alters, each with a command that runs it.
 absl::Status AddNewTests(SourceRepository& source, const MergedChange& merged_change,
                          v1::Change& change) {
   if (merged_change.changes.contains(std::string(kSettingsFile))) {
@@ -49,6 +50,8 @@ absl::Status AddNewTests(SourceRepository& source, const MergedChange& merged_ch
   }
   v1::ListChangedTests question;
   question.mutable_test_files()->Assign(merged_change.tests.begin(), merged_change.tests.end());
+  // A `mixed` file is a source file with inline tests, or a manifest with test settings. Manifests
+  // are build files too, and hold no test cases.
   for (const std::string& path : merged_change.mixed) {
     if (!merged_change.build.contains(path)) question.add_test_files(path);
   }
@@ -58,6 +61,7 @@ absl::Status AddNewTests(SourceRepository& source, const MergedChange& merged_ch
         "The base has no {} with a test command. `faultline init` writes one.", kSettingsFile));
   }
   *question.mutable_test_command() = change.project().test_command();
+  // ListAllChangedTests compares a fix with the commit before it, so commit the merge as the "fix".
   question.set_before_commit(merged_change.base.id);
   ASSIGN_OR_RETURN(
       *question.mutable_fix_commit(),
@@ -79,6 +83,8 @@ void AddFileLists(const MergedChange& merged_change, v1::Change& change) {
   change.mutable_test_files()->Add(merged_change.settings.begin(), merged_change.settings.end());
   change.mutable_inline_test_files()->Assign(merged_change.mixed.begin(),
                                              merged_change.mixed.end());
+  // A run reports which of the files listed below it uses, to show whether the change affects its
+  // test. If there are too many to track, the lists stay empty and every test counts as affected.
   if (std::ssize(merged_change.changes) > kMaxWatchedPaths) return;
   for (const auto& [path, sides] : merged_change.changes) {
     if (merged_change.tests.contains(path) || merged_change.settings.contains(path)) continue;

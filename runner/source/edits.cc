@@ -40,7 +40,9 @@ absl::StatusOr<std::string> WithMutantAt(const v1::Splice& splice, std::string_v
   return std::string(content).replace(mutation.offset, mutation.old_text.size(), mutation.new_text);
 }
 
-// Turns one edit into updates to a tree. There is one private method for each kind of edit.
+// Turns one edit into updates to a tree. There is one private method for each kind of edit. In its
+// errors, Shareable marks a text that quotes no source code, and Declined sends the task to another
+// runner.
 class Editor {
  public:
   Editor(SourceRepository& source, git::Id tree)
@@ -151,6 +153,8 @@ class Editor {
     return Write(isolate.path(), file.mode, cut);
   }
 
+  // Replaces the file's inline tests, or a manifest's test settings, with those in the text
+  // `tests_from`. The rest of the file stays as it is.
   absl::Status Graft(const std::string& path, std::string_view tests_from) {
     ASSIGN_OR_RETURN(const auto entry, git::FindFile(git_, tree_, path));
     ASSIGN_OR_RETURN(const std::string old_content, ContentOf(git_, entry));

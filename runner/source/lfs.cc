@@ -83,6 +83,7 @@ absl::StatusOr<std::string> FindEndpoint(SourceRepository& source, const git::Id
 
 }  // namespace
 
+// Declined marks the error so that the task can go to another runner, whose cache may be larger.
 absl::Status LfsTooLarge() {
   return Declined(
       BadInput("The tree's Git LFS files take more than a quarter of the runner's cache."));
@@ -192,6 +193,7 @@ class LfsFinder::Search {
     content_.pins.push_back(entry.pin);
   }
 
+  // The key includes the boot id, because a power cut can truncate a cached file.
   Cache::Key CacheKey(const PointerFile& file) const {
     return {context_.task.tenant, "lfs",
             fmt::format("{} {} {}", BootId(), file.pointer.oid, source_.url())};

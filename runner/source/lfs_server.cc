@@ -157,6 +157,7 @@ absl::Status LfsServer::Get(const git::LfsPointer& object, const Download& downl
                  .response_file = &output},
                 download.needs_login, context_)
           .status();
+  // ResourceExhausted means that the body was too long, so it counts as wrong content.
   if (!sent.ok() && !absl::IsResourceExhausted(sent)) return sent;
   if (sent.ok() && object.Matches(file)) return absl::OkStatus();
   return BadInput("What the server sent does not have the SHA-256 that the pointer gives.");

@@ -26,6 +26,8 @@ absl::Status RequireChangedSubmodules(SourceRepository& source, SubmoduleFinder&
     if (listed != submodules.end() && listed->source) continue;
     const absl::Status cause =
         listed == submodules.end() ? BadInput(".gitmodules does not list it.") : listed->problem;
+    // If the cause is specific to this runner, the task is declined so that another can try.
+    // Shareable marks the message as quoting no source code.
     return DeclinedIfCauseIs(
         cause,
         Shareable(BadInput(

@@ -40,6 +40,7 @@ class RiskScorer {
     std::vector<git::Hunk> hunks;
     // The file's path in the head. It is empty if the head lacks the file.
     std::string head_path;
+    // The differences between the merge and the head, used to convert line numbers.
     std::vector<git::Hunk> merge_to_head;
     int head_lines = 0;
 

@@ -88,6 +88,7 @@ std::optional<Trace> DecodeTrace(std::string_view bytes) {
                  .sought = {flat.sought.begin(), flat.sought.end()},
                  .opened = {flat.opened.begin(), flat.opened.end()}};
   for (FlatProgram& program : flat.programs) {
+    // A program's parent must come before it in the list.
     if (program.parent > trace.programs.size() ||
         program.end > static_cast<unsigned>(TracedProgram::End::kReplaced)) {
       return std::nullopt;

@@ -71,6 +71,8 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
   ASSIGN_OR_RETURN(Endpoint endpoint, ResolveEndpoint(flags.endpoint));
   ASSIGN_OR_RETURN(ExecutorOptions executor, ExecutorOptionsFrom(flags));
   RETURN_IF_ERROR(CheckModel(flags.model));
+  // --withhold forbids the runner to send any source code to the coordinator. A draft is a test
+  // that a language model writes.
   if (flags.withhold && !flags.model.empty()) {
     return BadInput("a draft is code, so a runner with --withhold takes no model");
   }
@@ -95,6 +97,7 @@ absl::StatusOr<int> Serve(const RunnerFlags& flags) {
   Log(LogLevel::kInfo, "joined as runner {}", membership.runner_id());
 
   SourceOptions sources = SourceOptionsFrom(flags);
+  // A hosted runner is shared by all tenants.
   if (membership.enrolment().hosted()) RETURN_IF_ERROR(RestrictForHosting(sources, executor));
   ASSIGN_OR_RETURN(Worker worker, MakeWorker(sources, executor, flags.model));
   const DiskSpaceManager disk_space(sources, executor, 2 * flags.min_free_disk);

@@ -11,6 +11,9 @@ constexpr Metric kSlots = {"faultline_runner_slots", "Tasks that the runner can 
 constexpr Metric kBusySlots = {"faultline_runner_busy_slots", "Tasks that are running"};
 constexpr Metric kReady = {"faultline_runner_ready", "1 while connected and healthy"};
 
+// Returns the `result` label of a task: "declined" if it was handed back for another runner,
+// "refused" for bad input, "fault" for an infrastructure error, and "answered" for a finished task
+// that runs no test.
 const char* ResultName(const absl::StatusOr<v1::TaskResult>& result, const TaskContext& context) {
   if (context.stop.stop_requested()) return "stopped";
   if (DeclineScopeOf(result.status())) return "declined";

@@ -1,5 +1,6 @@
 // Adjusts CTest's options so that its output can be parsed, and reads the results from that output.
-// Each CTest test is a whole program.
+// Each CTest test is a whole program. An obstacle is a reason why a test did not run properly, and
+// does not count as a failed test.
 
 #include <csignal>
 #include <map>

@@ -17,6 +17,8 @@ namespace {
 // GoogleTest creates this file when it starts, and removes it when it finishes normally.
 constexpr std::string_view kUnfinished = "unfinished";
 
+// Adds the test's first failure to the report. A failure outside the test's body, as in SetUp, is
+// added as an obstacle instead: a reason why the test did not run properly.
 void ReadFailures(pugi::xml_node test, const std::string& id, const TreeView& tree,
                   Report& report) {
   static const Pattern kThrown(

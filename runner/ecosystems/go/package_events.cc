@@ -13,6 +13,8 @@
 namespace faultline::runner::go {
 namespace {
 
+// Bounds the RAM for a package's test names and their entries. The error for exceeding it quotes
+// another limit, the 2 MiB for a run's list of cases, which so many tests normally exceed too.
 constexpr std::size_t kMaxNameBytes = std::size_t{8} << 20;
 constexpr std::size_t kMaxTotalMessageBytes = std::size_t{8} << 20;
 constexpr std::size_t kMessagesKept = 20;
@@ -38,7 +40,8 @@ Problem FirstError(const std::deque<std::string>& messages, const TreeView& fold
   return problem;
 }
 
-// Go reports an error in a t.Cleanup function as a failure of the test itself.
+// Returns true if the error's source line is inside a t.Cleanup function. Go reports such an error
+// as a failure of the test itself, so only the source can tell the two apart.
 bool IsInCleanup(const Problem& problem, const TreeView& folder) {
   const std::optional<SourceLocation> location = folder.Locate(problem.trace());
   if (!location) return false;
@@ -88,6 +91,7 @@ void PackageEvents::AddOutput(const std::string& test, const std::string& text) 
     Test& ended = tests_[name];
     if (verdict == "FAIL") {
       ended.state = STATE_FAILED;
+      // A parent fails when its subtest does. Keep the subtest's name, which is more precise.
       if (!last_failed_.starts_with(name + "/")) last_failed_ = name;
     } else if (ended.state != STATE_FAILED) {
       ended.state = verdict == "PASS" ? STATE_PASSED : STATE_SKIPPED;
@@ -96,6 +100,7 @@ void PackageEvents::AddOutput(const std::string& test, const std::string& text) 
     // The binary is still running, so any crash-like output so far was printed by a test.
     crash_output_.clear();
   } else if (text == "PASS\n" || text == "FAIL\n") {
+    // A test can print such a line too, so it is the summary only if every test has a result.
     saw_summary_ = std::ranges::all_of(
         tests_, [](const auto& each) { return each.second.state != tools::v1::STATE_UNSPECIFIED; });
   } else if (!crash_output_.empty() || kCrashStart.Find(text)) {
@@ -181,7 +186,8 @@ std::optional<Obstacle> PackageEvents::FindStopReason() const {
     return MakeObstacle(v1::CAUSE_TIMEOUT, problem);
   }
   if (tests_.empty() || saw_summary_) return MakeObstacle(v1::CAUSE_FIXTURE_ERROR, problem);
-  // Go's runtime catches the crash signal and exits, so the real signal is unknown.
+  // Go's runtime catches the crash signal and exits, so the real signal is unknown. SIGABRT stands
+  // in for it, unless the output names SIGQUIT.
   Obstacle crash = MakeObstacle(v1::CAUSE_CRASH, problem);
   crash.set_signal(problem.type() == "SIGQUIT" ? SIGQUIT : SIGABRT);
   return crash;

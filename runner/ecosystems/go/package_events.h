@@ -38,6 +38,8 @@ class PackageEvents {
   bool HasSubtest(const std::string& name, std::optional<tools::v1::State> state) const;
   bool PanickedInTest() const;
   std::optional<std::string> OnlyUnfinishedTest() const;
+  // Returns the obstacle (a reason why tests did not run) if the binary ended abnormally, as by a
+  // crash or a timeout. Returns nullopt for a panic in a test, which counts as that test's failure.
   std::optional<Obstacle> FindStopReason() const;
 
   std::map<std::string, Test> tests_;

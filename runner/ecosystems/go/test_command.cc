@@ -1,4 +1,5 @@
-// Instruments `go test` and reads its JSON events.
+// Rewrites a `go test` command so that it prints JSON events, and reads those events. An obstacle
+// is a reason why a test did not run properly, and does not count as a failed test.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -123,6 +124,7 @@ bool RecogniseGo(const Launch& launch) {
 std::unique_ptr<ReportReader> InstrumentGo(Launch& launch) {
   CommandLine& command = launch.command;
   const std::string defaults = command.Variable("GOFLAGS");
+  // -count=1 also stops Go from using cached test results.
   std::vector<std::string> flags = {"-json", "-count=1"};
   command.RemoveFlag({"-json"});
   launch.RecordDisabledFeature("result caches");
@@ -137,7 +139,8 @@ std::unique_ptr<ReportReader> InstrumentGo(Launch& launch) {
     launch.RecordDisabledFeature("random order");
   }
 
-  // Go requires -C to be the first flag.
+  // Go requires -C to be the first flag, so the new flags go after `go test`, `go test -C=dir` or
+  // `go test -C dir`.
   const std::optional<std::size_t> change = command.Find({"-C"});
   if (change) launch.tree = launch.tree.From(*command.Value({"-C"}));
   command.Insert(!change ? 2 : command[*change] == "-C" ? 4 : 3, flags);

@@ -19,6 +19,7 @@ bool IsVitestBlock(const Node& statement) {
 std::vector<std::string> NamesImportedBy(const Node& statement) {
   std::vector<std::string> names;
   for (const Node& node : statement.Child("import_clause").Subtree()) {
+    // `import {a as b}` binds only `b`.
     const bool is_renamed = node.field == "name" && node.parent->Field("alias").exists();
     if (node.type == "identifier" && !is_renamed) names.emplace_back(node.text);
   }

@@ -27,6 +27,8 @@ Mentions MentionsIn(const Node& top, const Nodes& skipped = {}) {
   return names;
 }
 
+// Returns the cases that are not among `tests`. A case whose title is partly computed at run time
+// might be one of them, so it is not returned.
 Nodes OtherCases(const Node& root, const std::vector<std::string>& tests) {
   Nodes others;
   for (const TestCase& test : FindTestCases(root)) {
@@ -79,6 +81,8 @@ Nodes UsedOnlyBy(const Nodes& cases, const Node& root) {
     if (std::ranges::any_of(binding.second, named_elsewhere)) unused.insert(binding.first);
   }
 
+  // So far, `unused` has every binding that something uses. Repeatedly take out those that the
+  // remaining code mentions. What is left is used only by code that will be removed.
   for (bool more = true; more;) {
     Nodes gone = cases;
     gone.insert(unused.begin(), unused.end());
@@ -91,6 +95,7 @@ Nodes UsedOnlyBy(const Nodes& cases, const Node& root) {
   return unused;
 }
 
+// The replacement keeps the node's line breaks, so that later lines keep their numbers.
 TextEdit Replace(const Node& node, const std::string& text) {
   return {node.begin, node.end(), text + std::string(std::ranges::count(node.text, '\n'), '\n')};
 }

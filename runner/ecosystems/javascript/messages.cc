@@ -5,6 +5,7 @@
 namespace faultline::runner::javascript {
 namespace {
 
+// Returns the name, member or file that the error message says is missing, if any.
 std::optional<MissingName> FindMissingName(std::string_view message, std::string_view source_line) {
   static const MissingNamePattern kPatterns[] = {
       {v1::Symptom::MISSING_MEMBER,
@@ -45,6 +46,8 @@ std::optional<Problem> FindTypeScriptError(std::string_view output) {
   return MakeProblem(type, message, fmt::format("{}:{}", path, line));
 }
 
+// Returns the lines of output that show how a run of each test tool went. The escaped bytes are the
+// UTF-8 of the cross, check mark and information sign that Node prints.
 std::vector<OutputPattern> OutputPatterns() {
   using enum OutputPattern::Meaning;
   return {

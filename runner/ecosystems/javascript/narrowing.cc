@@ -1,4 +1,6 @@
-// Narrows a JavaScript test command: rewrites it so that it runs a single test case.
+// Narrows a JavaScript test command: rewrites it so that it runs a single test case. Each StepOver
+// function skips a wrapper such as `npx`, so that the command starts at the wrapped program. Each
+// Match function recognises one test tool, and its Narrow function rewrites the command.
 
 #include <fmt/format.h>
 

@@ -1,4 +1,5 @@
-// Instruments Node's built-in test runner, `node --test`.
+// Rewrites a command of Node's built-in test runner, `node --test`, so that it reports its results
+// to Faultline, and turns off the features that would distort them.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 

@@ -1,4 +1,5 @@
-// Instruments Playwright Test.
+// Rewrites a Playwright Test command so that it reports its results to Faultline, and turns off the
+// features that would distort them.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 

@@ -36,6 +36,7 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& original) {
 const Toolset& Tools() {
   static const Toolset kToolset = {
       .programs = {"node", "nodejs"},
+      // The first tool that recognises a command is used, so the general ones come last.
       .tools = {&kJest, &kMocha, &kVitest, &kPlaywright, &kCoverage, &kNodeTest, &kScript},
       .read_build_step = ReadBuildStep,
       .find_indirect_inputs = FindTypeScriptSources,

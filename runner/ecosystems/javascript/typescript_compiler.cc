@@ -66,7 +66,8 @@ std::set<fs::path> FindTypeScriptSources(const BuildStep& step, const TreeView& 
     } else if (tree.Read(input)) {
       sources.push_back((tree.directory_inside() / input).lexically_normal());
     } else {
-      // The test run generated this input, so the error may be in the input itself.
+      // The input is not in the tree, so the test run generated it. A compile error may then be in
+      // that generated code, so no file of the tree is returned to take the blame.
       return {};
     }
   }

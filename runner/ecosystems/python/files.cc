@@ -22,6 +22,7 @@ const FileConventions& Files() {
       .test_paths = R"(test\.py)",
       .test_setting_names = R"(\.?pytest\.(ini|toml))",
       .test_hook_names = R"(conftest\.py)",
+      // A top-level module named pytest or unittest would be imported in place of the real one.
       .autoloaded_paths =
           R"((.*/)?((site|user)customize\.py|tox\.ini)|(pytest|unittest)(\.py|/.*))",
       .shared_settings = {{"pyproject.toml", ReplacePyprojectSettings},

@@ -84,6 +84,7 @@ const HostConventions& Host() {
       .dedicated_prefix_markers = {"conda-meta"},
       .environment_markers = {"pyvenv.cfg"},
       .find_base_installation = BaseOfEnvironment,
+      // Runs see these files as empty. All but the last may hold credentials.
       .replaced_files = {{"pip.conf", ""},
                          {".condarc", ""},
                          {"condarc", ""},

@@ -36,6 +36,9 @@ fs::path ScriptOf(const CommandLine& command) {
 }
 
 std::unique_ptr<ReportReader> InstrumentInterpreter(Launch& launch) {
+  // AddFile writes to `exchange_inside`, a folder in the sandbox. With that folder on PYTHONPATH,
+  // Python imports sitecustomize.py at startup. The plugins record results in a "journal", which
+  // JournalReader parses.
   launch.AddFile("sitecustomize.py", kPythonStartup.bytes());
   launch.AddFile("faultline_journal.py", kPythonJournal.bytes());
   launch.AddFile("faultline_bytecode.py", kPythonBytecode.bytes());

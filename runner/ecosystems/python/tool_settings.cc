@@ -51,6 +51,7 @@ std::optional<std::string> ReplacePyprojectSettings(std::string_view rest_from,
   }
 
   bool changed = false;
+  // The `pytest11` entry points are the plugins that pytest loads automatically.
   for (const std::string_view path : {"tool.pytest", "project.entry-points.pytest11"}) {
     const toml::table* present = rest.at_path(path).as_table();
     const toml::table* wanted = settings.at_path(path).as_table();

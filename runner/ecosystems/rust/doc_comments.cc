@@ -106,9 +106,12 @@ TextEdit WriteDocComment(std::string_view content, const DocComment& target,
     text.clear();
     for (const std::string_view line : lines) {
       if (!text.empty()) text += line_break;
+      // `owner` starts with the comment's marker, `///` or `//!`.
       text.append(target.owner.substr(0, kOuterMarker.size())).append(line);
     }
   }
+  // A comment that becomes empty is removed with the white space after it. Text that is inserted,
+  // or that replaces a block comment, needs a line break of its own at the end.
   std::size_t end = begin + target.text.size();
   if (text.empty()) {
     end = std::min(content.find_first_not_of(" \t\r\n", end), content.size());

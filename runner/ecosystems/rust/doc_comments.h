@@ -16,9 +16,10 @@ void AddOuterDoc(const RustItem& item, const std::string& owner, std::string_vie
 void AddInnerDoc(const Node& scope, const std::string& owner, std::string_view content,
                  Outline& outline);
 
-// Implements InlineTestRules::write_doc. Returns the edit of `content` that replaces the doctests
-// of the comment `target` with those of `donor`, and keeps its prose. If `same_prose` is true, the
-// donor's text is copied whole.
+// Implements InlineTestRules::write_doc. `target` is a doc comment in `content`, and `donor` is the
+// same comment in another version of the file. Returns the edit that replaces the target's doctests
+// with the donor's, and keeps the target's prose. If `same_prose` is true, the two have the same
+// prose, and the donor's text is copied whole.
 TextEdit WriteDocComment(std::string_view content, const DocComment& target,
                          const DocComment& donor, bool same_prose);
 

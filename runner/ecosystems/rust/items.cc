@@ -66,7 +66,8 @@ std::vector<RustItem> RustItemsOf(const Node& scope) {
   for (std::size_t first = nodes.size(); first > 0;) {
     const Node& node = *nodes[--first];
     RustItem item = {.node = &node, .test_only = all_test_only || IsTestScope(node.Field("body"))};
-    // Never apply a test attribute to an unparsed node, which may contain any amount of source.
+    // Add the attributes and comments above the node to the item. An unparsed (ERROR) node gets
+    // none: it may contain any amount of source, which a test attribute would mark as test code.
     for (; first > 0 && node.named && node.type != "ERROR"; --first) {
       const Node& before = *nodes[first - 1];
       const Node& earlier = first > 1 ? *nodes[first - 2] : Node::None();

@@ -14,6 +14,7 @@
 namespace faultline::runner::rust {
 namespace {
 
+// The limits on the captured output that is kept: for one failed test, and for all together.
 constexpr std::size_t kMaxQuoteBytes = std::size_t{8} << 10;
 constexpr std::size_t kMaxQuotedBytes = std::size_t{16} << 20;
 

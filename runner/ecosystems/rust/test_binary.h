@@ -18,6 +18,7 @@ namespace faultline::runner::rust {
 // from the final list, and all results are checked against the final counts.
 class TestBinary {
  public:
+  // `target` names the binary, and starts the id of each of its cases. `tests` is the N above.
   TestBinary(std::string target, int tests) : target_(std::move(target)), expected_(tests) {}
 
   // Parses one line. Returns false if it was the binary's last line.

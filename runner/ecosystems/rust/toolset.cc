@@ -19,6 +19,7 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
 }  // namespace
 
 std::size_t SubcommandIndex(const CommandLine& command) {
+  // Skip a toolchain such as `+nightly`, and the options that come before the subcommand.
   std::size_t index = 1;
   while (command[index].starts_with('+') || command[index].starts_with('-')) {
     index += IsOneOf(command[index], {"--config", "--color", "-Z"}) ? 2 : 1;

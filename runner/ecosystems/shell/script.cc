@@ -82,6 +82,7 @@ std::vector<std::string> CodeLines(std::string_view content) {
       if (Trim(text) == document_end) document_end.clear();
       continue;
     }
+    // `<<<` starts a here-string, which has no further lines.
     if (!Contains(text, "<<<")) kLiteralDocument.Find(text, document_end);
     line = kEscapeOrComment.ReplaceAll(std::string(text), "");
     if (!RunsAString(line)) line = kLiteralExpansion.ReplaceAll(line, R"(\1)");

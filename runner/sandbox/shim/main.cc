@@ -135,6 +135,8 @@ class Steps {
     return process.pid;
   }
 
+  // An observed process waits at each watched system call until the observer answers. This keeps
+  // answering until `channel` tells whether the step's program could be started.
   void ServeUntilReadable(const Descriptor& channel) {
     std::array<pollfd, 2> events = {{{channel.get(), POLLIN}, {observer_->listener_fd(), POLLIN}}};
     while (events[0].revents == 0) {
@@ -205,6 +207,7 @@ int64_t Microseconds(const timeval& time) {
 }
 
 void Main() {
+  // Require reports errno, which getpid does not set.
   errno = EPERM;
   Require(getpid() == 1, "run outside a sandbox");
   Require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0, "tie the sandbox to bubblewrap");
@@ -218,6 +221,8 @@ void Main() {
   if (const std::optional<Event> termination = steps.Run()) Send(*termination);
   const std::optional<runner::Trace> trace = steps.FinishTrace();
   const int killed = KillEverythingElse();
+  // The collector packs the step's test reports into this file. Remove anything that the test left
+  // in its place.
   if (!plan.collect_to.empty()) unlink(plan.collect_to.c_str());
   if (steps.collector()) steps.collector()->CollectTo(plan.collect_to);
 

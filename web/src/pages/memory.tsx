@@ -1,6 +1,8 @@
 // Lists the test memory: the stored regression tests that are proven to catch a bug. A test's
 // strength is the share of mutants that it catches, and its epicenter is the commit that introduced
-// its bug.
+// its bug. An incident is the record of one bug. A test is still guarding if it fails when its fix
+// is undone, weak if it passes, drifted if the fix can no longer be undone, and unproven if a newer
+// version of Faultline does not accept its proof.
 
 import type { MemoryTest } from '@api/memory_pb';
 import { Guarding } from '@api/memory_pb';
@@ -26,6 +28,7 @@ const STATUSES = {
 const WEEKS_SHOWN_PER_TEST = 6;
 
 export function Tests({ tests, empty }: { tests: MemoryTest[]; empty: VNode | string }): VNode {
+  // The API gives the history of at most 100 tests. Each trial in it is one weekly check of a test.
   const testIds = tests.map(({ test }) => test?.id ?? '').slice(0, 100);
   const history = useQuery(OverviewService.method.getWeeklyHistory, { testIds });
   const weeksOf = (id?: string): VNode | undefined => {
