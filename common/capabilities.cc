@@ -88,6 +88,7 @@ void Capabilities::Add(std::string_view name) {
 }
 
 void Capabilities::RemoveOffers() {
+  // Only the names of offers, such as "toolchain:go", contain a colon.
   std::erase_if(others_, [](std::string_view name) { return name.find(':') != name.npos; });
 }
 

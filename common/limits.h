@@ -13,9 +13,10 @@ inline constexpr std::size_t kMaxResultBytes = 4 * kMebibyte;
 inline constexpr std::size_t kMaxUploadBytes = 32 * kMebibyte;
 inline constexpr std::size_t kMaxMessageBytes = kMaxUploadBytes + kMebibyte;
 
+// The maximum number of tasks that one runner may run at once.
 inline constexpr int kMaxSlots = 1024;
 
-// Maximum number of entries in RunTask.watched_paths.
+// The maximum number of files whose use a run can be asked to report (RunTask.watched_paths).
 inline constexpr int kMaxWatchedPaths = 2000;
 
 }  // namespace faultline

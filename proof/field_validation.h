@@ -26,6 +26,7 @@ absl::Status ValidatePath(std::string_view what, std::string_view path);
 absl::Status ValidatePaths(const google::protobuf::RepeatedPtrField<std::string>& paths);
 
 absl::Status ValidateCommitId(std::string_view id);
+// A digest is the hash by which a spec refers to an uploaded file.
 absl::Status ValidateDigest(std::string_view digest);
 absl::Status ValidateFile(const v1::PutFile& file);
 absl::Status ValidateTree(const v1::TreeSpec& tree);
@@ -34,6 +35,7 @@ absl::Status ValidateTree(const v1::TreeSpec& tree);
 absl::Status ValidateRevisions(std::initializer_list<std::string_view> revisions);
 absl::Status ValidateVariables(const google::protobuf::Map<std::string, std::string>& variables);
 absl::Status ValidateScript(const std::string& script);
+// A fault switch is a set of variables, or a script, that injects a fault for a test to notice.
 absl::Status ValidateSwitch(const v1::FaultSwitch& fault_switch);
 absl::Status ValidateFix(const v1::FixSpec& fix);
 

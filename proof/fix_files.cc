@@ -13,6 +13,7 @@ namespace {
 
 using PathList = google::protobuf::RepeatedPtrField<std::string>;
 
+// Returns `paths` without those that the task watched and that are in none of the lists in `uses`.
 Paths UnlessKnownUnused(Paths paths, const v1::RunTask& task, const v1::RunResult& run,
                         std::initializer_list<const PathList*> uses) {
   if (!run.observation().complete()) return paths;

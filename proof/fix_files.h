@@ -14,9 +14,10 @@ using Paths = std::vector<std::string>;
 // Has the runner record whether the run uses these paths. A task watches at most kMaxWatchedPaths.
 void WatchPaths(const Paths& paths, v1::RunTask& task);
 
-// MayHaveRead returns the paths that the run may have read. MayHaveSought returns the paths that it
-// may have looked up without finding, or whose folder it listed. Both include every path that
-// `task` did not watch or the run could not observe.
+// Both functions return a subset of `paths`. MayHaveRead returns those that the run may have read.
+// MayHaveSought returns those that it may have looked up without finding, or whose folder it
+// listed. A path is always included if its use is unknown, because `task` did not watch it or the
+// runner could not observe the run.
 Paths MayHaveRead(const Paths& paths, const v1::RunTask& task, const v1::RunResult& run);
 Paths MayHaveSought(const Paths& paths, const v1::RunTask& task, const v1::RunResult& run);
 

@@ -18,6 +18,7 @@ namespace {
 
 using enum MemoryTestRun::Side;
 
+// Judges the three runs of a test whose first run on the default branch failed.
 Conclusion JudgeRedOnMain(const MemoryTestRun& test_run, const Repeats& runs) {
   const v1::RunResult* not_run = runs.NotRun();
   if (runs.AllFailedAlike()) {
@@ -38,6 +39,8 @@ Conclusion JudgeRedOnMain(const MemoryTestRun& test_run, const Repeats& runs) {
                   runs.Summary(), Describe(runs.first())));
 }
 
+// Runs one test on the default branch (kBase), and twice more if it fails, to tell a steady failure
+// from a flaky one. Returns kWaiting until the runs have results.
 Decision Check(MemoryTestRun& test_run) {
   const v1::RunResult* first = test_run.RunFirst(kBase, "1");
   if (first == nullptr) return kWaiting;
@@ -84,6 +87,8 @@ absl::Status ValidateHealth(const v1::JobSpec& spec) {
   return ValidateText("a trigger", spec.health().trigger(), kMaxSpecTextBytes);
 }
 
+// Reuses the code that checks a proposed change, by describing a change that has only a base and
+// for which every test is relevant.
 Decision PlanHealth(Planner& planner) {
   v1::DescribeChange question;
   question.set_base(planner.spec().health().on());

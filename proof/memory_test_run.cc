@@ -45,11 +45,13 @@ void AddFromBase(const v1::Change& change, const v1::Change::TestImpact& impact,
   }
 }
 
+// Returns true if `now`, a failure in `run`, is of the same kind as `then`, the stored failure from
+// before the fix.
 bool IsRecurrence(const v1::Failure& then, const v1::Failure& now, const v1::RunResult& run) {
   v1::Failure signature = Signature(now, run);
-  // Compare only the error's type, because a stored failure may record nothing else. What is
-  // missing is compared too in two cases: the stored failure was about something missing, or the
-  // test itself now uses a name that does not exist.
+  // A stored failure may record only the error's type, so usually only the types are compared. If
+  // the error is about something that does not exist, that thing must match too in two cases: the
+  // stored failure was such an error, or it is the test's own code that now uses the missing name.
   if (!IsAbsence(then.symptom()) && !TestLacksAName(now.symptom())) {
     signature.mutable_symptom()->clear_missing();
     signature.mutable_symptom()->clear_missing_name();
@@ -65,6 +67,8 @@ std::optional<bool> MayAffectTest(Planner& planner, const v1::Change& change, in
       IsUnproven(planner.spec().tests(index))) {
     return false;
   }
+  // The changed paths alone do not decide it. So run the test on the change, and observe whether it
+  // reads or looks for a changed file, or lists a folder in which a file was added or deleted.
   const v1::RunResult* run = MemoryTestRun(planner, change, index)
                                  .RunFirst(MemoryTestRun::Side::kChange, kFirstRunOnChange);
   if (run == nullptr) return std::nullopt;
@@ -186,6 +190,7 @@ v1::RunTask MemoryTestRun::TaskFor(Side side) const {
   if (side == Side::kChange) {
     tree = MergedTree(change_);
     AddFromBase(change_, impact_, tree);
+    // Record which changed files the run uses, for MayAffectTest.
     if (!impact_.relevant()) {
       WatchPaths(ToVector(change_.modified_files()), task);
       WatchPaths(ToVector(change_.added_or_deleted_files()), task);

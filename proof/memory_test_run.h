@@ -33,8 +33,9 @@ class MemoryTestRun {
                 const v1::RememberedTest& test);
 
   // Requests the first run, as the task named "test-<id>/<name>". If that run does not report a
-  // case that was proven, the run is repeated with the stored version of the test, which all later
-  // runs then use too. Returns null while waiting.
+  // case that failed before the fix, the base may have dropped or skipped the case. The run is then
+  // repeated with the stored version of the test, which all later runs use too. Returns null while
+  // waiting.
   const v1::RunResult* RunFirst(Side side, std::string_view name);
 
   const v1::RunResult* Run(Side side, std::string_view name);

@@ -24,8 +24,8 @@ void AddFiles(const v1::Fix& fix, const v1::FixSpec& wanted, const v1::KeptFiles
   *test.mutable_test_files() = fix.test_files();
   *test.mutable_inline_test_files() = fix.inline_test_files();
   for (const v1::PutFile& draft : wanted.drafts()) {
-    // A draft is a test file that was uploaded with the job. If it equals the file in the fix
-    // commit, it is stored as an ordinary copy.
+    // A draft is a test file that was uploaded with the job. `kept` holds copies of the fix
+    // commit's test files. A draft that equals its copy is stored as that copy, and not as a draft.
     const auto copy = std::ranges::find(kept.files(), draft.path(), &v1::PutFile::path);
     if (copy != kept.files().end() && copy->digest() == draft.digest()) continue;
     *test.add_drafts() = draft;

@@ -43,6 +43,9 @@ struct NumberedRecipe {
   int control_number;
 };
 
+// Gives the verdict NO_TEETH to a test that still passed with the break. To explain why, first runs
+// it with an edit that makes the same file fail to load, which shows whether the test loads that
+// file at all. `control` is the run without the break, and `untouched` builds its task.
 Decision NoTeeth(Planner& planner, const NumberedRecipe& numbered, RunTaskRef untouched,
                  const v1::RunResult& control, const v1::RunResult& broken) {
   const std::optional<LoadCheck> check =
@@ -57,6 +60,9 @@ Decision NoTeeth(Planner& planner, const NumberedRecipe& numbered, RunTaskRef un
   return Conclusion::Of(v1::VERDICT_NO_TEETH, reason.append(EvidenceCaveat(control)));
 }
 
+// Judges `red`, a run that failed with the break. The break counts as caught if some failed case
+// passed in `control`, the run without the break, and did not fail merely because the break removed
+// a name that the test uses.
 Conclusion JudgeRedBreak(const v1::RunResult& red, const v1::RunResult& control,
                          v1::FailsBy fails_by) {
   const std::vector<std::string> unseen = CasesNotSeenToPass(red, control);
@@ -112,6 +118,7 @@ Decision JudgeRecipe(Planner& planner, const NumberedRecipe& numbered, const v1:
         Describe(*run)));
   }
 
+  // If case ids may be random, this repeats the run without the break to find those that vary.
   const std::optional<Repeats> controls =
       ControlFor(planner, control_step, untouched, *control, *run);
   if (!controls) return kWaiting;

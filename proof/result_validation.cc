@@ -95,6 +95,7 @@ absl::Status CheckFixes(const v1::ListFixes& question, const v1::Fixes& fixes) {
 }
 
 absl::Status CheckAnswer(const v1::InspectTask& task, const v1::InspectResult& result) {
+  // Each kind of answer has the same field number as its question.
   RETURN_IF_ERROR(Require(static_cast<int>(result.answer_case()) == task.question_case(),
                           "it answers another question"));
   switch (result.answer_case()) {

@@ -30,6 +30,7 @@ bool NeedsNewProof(const v1::RememberedTest& test) {
   // Version 1 of the rules mistook a crash, a timeout or a failed setup hook in a JUnit report for
   // a failed assertion, so any proof that relied on such a report is in doubt.
   if (!test.command().junit_path().empty()) return true;
+  // Otherwise the old proof stands if an assertion failed in a named test case.
   return std::ranges::none_of(test.failures(), [](const v1::Failure& failure) {
     return failure.kind() == v1::FAILURE_KIND_ASSERTION && !failure.case_id().empty();
   });

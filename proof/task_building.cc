@@ -19,6 +19,7 @@ void AddDrafts(const v1::FixSpec& spec, v1::TreeSpec& tree) {
   for (const v1::PutFile& draft : spec.drafts()) {
     v1::PutFile& put = *tree.add_edits()->mutable_put_file();
     put = draft;
+    // If the file holds both source and tests, take only its tests.
     put.set_tests_only(true);
   }
 }

@@ -12,11 +12,12 @@ namespace faultline::proof {
 // (the results shown to the user). Returns null until the answer arrives.
 const v1::Fix* ResolveFix(Planner& planner, const v1::FixSpec& spec);
 
-// Like ResolveFix, but for any revision, or for the default branch if `revision` is empty. Both
-// functions keep the findings' commit if one is already set.
+// Like ResolveFix, but for any revision, or for the default branch if `revision` is empty. Neither
+// function replaces a commit that the findings already name.
 const v1::Revision* ResolveRevision(Planner& planner, std::string_view revision);
 
-// Returns a refusal if neither the job nor the project names a test command, and otherwise nullopt.
+// Returns a conclusion that refuses the job if neither the job nor the project (the settings in
+// faultline.toml) names a test command. Otherwise returns nullopt.
 Decision RequireCommand(const v1::JobSpec& spec, const v1::Project& project);
 
 // Returns a task that runs the job's command, or else the project's, on this tree.

@@ -134,6 +134,8 @@ Decision TimeTravel::Prove() {
   if (!before || !after) return kWaiting;
   if (!after->AllPassed()) return Judge(*before, *after);
 
+  // The runs on the fix may show that a file which was classified as source is really a test. If
+  // so, repeat the runs before the fix with the fix's version of that file.
   if (const Paths tests = SourceRunAsTests(fix_, on_fix_.command(), after->first());
       !tests.empty()) {
     const bool failed = before->Count(v1::OUTCOME_FAILED) > 0;
@@ -148,6 +150,9 @@ Decision TimeTravel::Prove() {
     }
   }
 
+  // The runs before the fix lacked the files that the fix adds, which may be the test's data. That
+  // could explain a steady pass, and also a steady failure unless the user has declared that
+  // something missing is the bug.
   const bool data_matters =
       before->AllPassed() || (before->AllFailedAlike() && !absence_is_the_bug());
   const Paths data = MayHaveSought(ToVector(fix_.added_files()), RunBefore(), before->first());
@@ -205,6 +210,8 @@ Decision TimeTravel::Judge(const Repeats& before, const Repeats& after) {
   return NotProven(WhyUnproven(before, after));
 }
 
+// Concludes for a test that always failed before the fix and always passed on it. It is proven
+// unless every failure came from using a name that the fix adds, which shows only a new feature.
 Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
   std::set<std::string> only_new;
   for (const v1::RunResult* run : before.runs()) {
@@ -256,6 +263,8 @@ bool TimeTravel::ReclassifyDocsAsSource(const v1::RunResult& green) {
   return true;
 }
 
+// Concludes for a test that always passed before the fix. To explain why, runs it with an edit that
+// makes the fix's files fail to load, which shows whether the test loads them at all.
 Decision TimeTravel::Reject(const Repeats& before, const Repeats& after) {
   std::string reason =
       fmt::format("The test {} before the fix, so it does not catch the bug.", before.Summary());

@@ -100,7 +100,10 @@ class Queue {
   std::unordered_map<std::string, Tenant> tenants_;
   // The ranks of the tenants that could start a task.
   std::set<Rank> ranks_;
+  // Counts the tasks that hosted runners have taken. A tenant's `last_served` is its value at that
+  // tenant's latest turn.
   uint64_t served_ = 0;
+  // The last sequence number that was given to Lanes, which orders lanes by these numbers.
   uint64_t last_place_ = 0;
 };
 

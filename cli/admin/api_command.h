@@ -1,5 +1,5 @@
 // A command that makes one API call. Its flags fill in the request, and `Show` formats the response
-// as text (a Page).
+// as text (a Page). By default it needs a "fleet": a coordinator that runs as a server.
 #pragma once
 
 #include <functional>

@@ -47,6 +47,7 @@ absl::Status ResolveBaseAndHead(const GuardFlags& flags, Submission& submission,
 absl::StatusOr<v1::Job> RunGuard(const GuardFlags& flags, const std::string& exported,
                                  const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  // The check uses the base's faultline.toml, and not the one in the working copy.
   submission.spec().clear_project();
   v1::GuardSpec& guard = *submission.spec().mutable_guard();
   RETURN_IF_ERROR(ResolveBaseAndHead(flags, submission, guard));
@@ -59,6 +60,8 @@ absl::StatusOr<v1::Job> RunGuard(const GuardFlags& flags, const std::string& exp
 
 absl::StatusOr<int> Guard(const GuardFlags& flags, const Console& console) {
   absl::StatusOr<v1::Job> job = RunGuard(flags, flags.memory, console);
+  // Without a server, and with no tests stored on this machine, fall back to the exported file at
+  // its default path in the repository.
   if (absl::IsNotFound(job.status()) && flags.memory.empty() && flags.job.connection.embedded()) {
     const std::string none_stored(MessageOf(job.status()));
     job = RunGuard(flags, kDefaultExportPath, console);
@@ -71,6 +74,7 @@ absl::StatusOr<int> Guard(const GuardFlags& flags, const Console& console) {
 
 absl::StatusOr<int> Gate(const GuardFlags& flags, const Console& console) {
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  // The check uses the base's faultline.toml, and not the one in the working copy.
   submission.spec().clear_project();
   RETURN_IF_ERROR(ResolveBaseAndHead(flags, submission, *submission.spec().mutable_gate()));
   return Report(RunJob(std::move(submission), flags.job, console), flags.job.json, console);

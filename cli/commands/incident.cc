@@ -1,5 +1,6 @@
-// `faultline incident`: records bugs and their fixes. A "trial" is one job in an incident's
-// history.
+// `faultline incident`: manages incidents. An incident is the record of one bug and its fix. A
+// "trial" is the summary of an ended job about an incident, such as an attempt to prove a test for
+// it.
 
 #include "cli/commands/commands.h"
 #include "cli/commands/memory_command.h"

@@ -20,6 +20,8 @@ struct LogsFlags {
   bool raw = false;
 };
 
+// Returns the run whose name (its "step", such as "before/1") is `step`, or all of the job's runs
+// if `step` is empty.
 absl::StatusOr<std::vector<v1::Run>> ChosenRuns(const v1::Job& job, const std::string& step) {
   std::vector<v1::Run> chosen;
   std::vector<std::string> steps;

@@ -81,6 +81,7 @@ absl::StatusOr<std::string> MutationReport(const v1::Job& job, const FileContent
   Member(Member(report, "thresholds"), "low").set_number_value(proof::kStrongPercent);
 
   Value& files = Member(report, "files");
+  // This makes `files` an empty object if there are no mutants.
   files.mutable_struct_value();
   for (const v1::MutantResult& result : job.strength().mutants()) {
     const std::string& path = result.mutant().path();

@@ -1,4 +1,4 @@
-// Shows a mutation job's findings.
+// Shows a test's "strength": which mutants (small deliberate changes to the source) it caught.
 #pragma once
 
 #include "cli/view/page.h"

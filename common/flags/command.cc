@@ -228,6 +228,7 @@ int Command::Main(int argc, char** argv) {
     std::vector<std::string> arguments(argv + 1, dashes);
     const absl::Status settings =
         reads_setting_sources_ ? AddSettingsTo(arguments) : absl::OkStatus();
+    // CLI11 takes a vector of arguments in reverse order.
     if (settings.ok()) app_->parse(std::vector(arguments.rbegin(), arguments.rend()));
     exit_code =
         settings.ok() ? SelectedCommand().Run({dashes == end ? end : dashes + 1, end}) : settings;
@@ -254,6 +255,7 @@ Command& Command::SelectedCommand() {
 
 absl::StatusOr<int> Command::Run(std::vector<std::string> trailing) {
   const CLI::App* parent = app_->get_parent();
+  // Reject a flag that was given before the subcommand's name, and so went to the parent command.
   if (parent != nullptr && !parent->parse_order().empty()) {
     return BadInput("{} must come after `{}`", parent->parse_order().front()->get_name(),
                     FullName(*app_));

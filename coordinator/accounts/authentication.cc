@@ -17,6 +17,7 @@ absl::StatusOr<Caller> CheckToken(const Reader& store, const std::string& token,
   if (token.empty()) {
     return absl::UnauthenticatedError("the call carries no `authorization: Bearer TOKEN`");
   }
+  // A token has four parts. The second names its tenant, and the third is its id.
   const std::vector<std::string_view> parts = Split(token, '.');
   std::optional<store::v1::TokenRecord> record;
   if (parts.size() == 4) {
@@ -35,6 +36,7 @@ absl::StatusOr<Caller> CheckToken(const Reader& store, const std::string& token,
 }
 
 absl::Status CheckTenant(const Reader& store, const Caller& caller) {
+  // Hosted runners are shared by all tenants, and belong to none.
   if (caller.tenant == kHostedOwner) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto tenant, RequireRecord<v1::Tenant>(store, keys::Tenant(caller.tenant),
                                                                 "tenant " + caller.tenant));

@@ -21,7 +21,9 @@ struct Credentials {
 absl::StatusOr<Caller> Authenticate(const Reader& store, const Credentials& credentials,
                                     absl::Time now);
 
-// The access that a method requires. A role also grants the access of every lower role.
+// The access that a method requires. The first four values are users' roles, lowest first, and a
+// role also grants the access of every lower role. kJoinToken requires the token with which a new
+// runner registers, and kRunner requires a registered runner's own token.
 enum class Access { kViewer, kMember, kAdmin, kOperator, kJoinToken, kRunner };
 
 absl::Status Authorize(const Caller& caller, Access access);

@@ -15,6 +15,7 @@ void Add(const v1::UsageEntry& entry, v1::UsageTotal& total) {
   total.set_job_kind(entry.job_kind());
   total.set_pool(entry.pool());
   total.set_hosted(entry.hosted());
+  // A manual correction has no attempt number, and is not counted as an attempt.
   if (entry.attempt() > 0) total.set_attempts(total.attempts() + 1);
   auto& sum = *(entry.billed() ? total.mutable_billed() : total.mutable_not_billed());
   sum = ToProto(FromProto(sum) + FromProto(entry.sandbox_time()));

@@ -10,6 +10,7 @@
 namespace faultline::coordinator {
 namespace {
 
+// A job that has not changed is sent again after this long.
 constexpr absl::Duration kMaxWatchSilence = absl::Seconds(15);
 
 // The state of one WatchJob stream. At most one update runs at a time.
@@ -30,6 +31,7 @@ class JobWatch : public std::enable_shared_from_this<JobWatch> {
   }
 
  private:
+  // Called when the job changes, when the client hangs up, and also once a second.
   void Wake(bool changed) {
     const absl::MutexLock lock(&mutex_);
     changed_ = changed_ || changed;
@@ -57,7 +59,8 @@ class JobWatch : public std::enable_shared_from_this<JobWatch> {
   }
 
   void SendJob(const v1::Job& job) {
-    // The waiting reason can change without the job changing, so a waiting job is always resent.
+    // The reason why a job waits for a runner can change although the job's records do not. So a
+    // waiting job is sent again at every wake-up.
     const bool waits = !job.waiting_reason().empty();
     resend_time_ = waits ? absl::InfinitePast() : SteadyNow() + kMaxWatchSilence;
     const bool open = job.state() == v1::JOB_STATE_OPEN;

@@ -29,6 +29,8 @@ absl::StatusOr<v1::Load> LoadHistory::For(const Caller& caller) {
     const FleetLoad::Tenant own = load_of(caller.tenant);
     v1::LoadSample& shown = *load.add_samples();
     *shown.mutable_time() = ToProto(sample.time);
+    // The empty name stands for the hosted runners (shared by all tenants), whose slots only an
+    // operator sees.
     shown.set_slots(own.slots + (caller.is_operator() ? load_of("").slots : 0));
     shown.set_running(own.running_tasks);
     shown.set_waiting(own.waiting_tasks);

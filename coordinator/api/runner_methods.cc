@@ -73,6 +73,7 @@ absl::Status CheckLease(const Caller& caller, const Request& request, const Back
     const Attempt& attempt = *task->attempts().rbegin();
     const bool theirs = attempt.runner_id() == caller.token.runner() &&
                         attempt.session_id() == request.session_id();
+    // The epoch changes when a backup is restored, which ends all earlier leases.
     if (theirs && lease.epoch() == backend.epoch) return absl::OkStatus();
   }
   return absl::FailedPreconditionError("the lease is over");

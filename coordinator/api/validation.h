@@ -9,9 +9,9 @@
 namespace faultline::coordinator {
 
 // Returns InvalidArgument if any time, duration or enum value in a parsed request is out of range.
-// The exception is a task's result in an exchange (a runner's long poll). An invalid result is
-// replaced by an infrastructure error, so that the exchange succeeds and the runner keeps the
-// leases on its other tasks.
+// The exception is a task's result in an ExchangeRequest (the long poll in which a runner reports
+// results and renews its leases). An invalid result there is replaced by an infrastructure error
+// (`fault`), so that the call succeeds and the runner keeps the leases on its other tasks.
 absl::Status CheckRequestFields(google::protobuf::Message& request);
 
 absl::Status Validate(const v1::CreateJobRequest& request);

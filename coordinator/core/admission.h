@@ -11,8 +11,10 @@
 
 namespace faultline::coordinator {
 
-// Returns an error if the tenant may not start the job. Otherwise returns a warning to add to the
-// job, or an empty string.
+// Returns an error if the tenant may not start the job, because it is suspended, has too many open
+// jobs, or has used too much of its monthly quota of sandbox time. Weekly (scheduled, low-priority)
+// jobs are refused sooner than others. Otherwise returns a warning to add to the job, or an empty
+// string.
 absl::StatusOr<std::string> AdmitJob(const QuotaUsage& quota_usage, scheduler::Priority priority,
                                      uint32_t open_jobs, const CoreOptions& options);
 

@@ -27,7 +27,8 @@ class JobControl {
   // leases on hosted runners are revoked at once.
   virtual absl::Status SetSelfHostedOnly(Batch& batch, const JobRecords& job, bool only) = 0;
 
-  // Returns the job as the API shows it, or just its summary if the full view would be slow.
+  // Returns the job as the API shows it, or only its summary if building the full view would be
+  // slow.
   virtual v1::Job View(Batch& batch, const JobRecords& job) const = 0;
 
   // Returns why none of the job's tasks is running, as a phrase for its submitter. Empty if a task

@@ -58,7 +58,9 @@ class LoadedJob {
   std::set<uint32_t> unindexed_tasks_;
 };
 
-// Returns the value to store as `parsed_bytes` for a spec or a result. Zero for a small message.
+// Returns the RAM that a parsed job spec or task result takes, or zero if the message is too small
+// to be worth measuring. The caller stores this in its record's `parsed_bytes`, which
+// LoadedJob::Bytes reads.
 std::size_t ParsedBytes(const google::protobuf::Message& message);
 
 }  // namespace faultline::coordinator

@@ -10,8 +10,8 @@ namespace faultline::coordinator {
 // The timeouts and limits of `Core`, the coordinator's state machine.
 struct CoreOptions {
   absl::Duration lease_duration = absl::Seconds(30);
-  // A task ends with an infrastructure error once this many of its attempts have had one or lost
-  // their lease.
+  // A task is retried until this many of its attempts have had an infrastructure error or lost
+  // their lease. It then ends with an infrastructure error.
   uint32_t max_attempts = 3;
   // The time that an attempt gets in addition to its task's timeouts, for fetching and set-up.
   absl::Duration attempt_slack = absl::Hours(1);

@@ -25,6 +25,7 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
       .self_hosted_only = job.record.self_hosted_only(),
       .session = spec.session_id(),
   };
+  // The runner must decide outcomes by the same version of the rules as this coordinator.
   requirements.capabilities.Add(RulesCapability());
   // A job tied to one session (one runner process) cannot wait for another runner. So do not
   // require toolchains, fixtures or a model: the session takes the task, and reports an error if it
@@ -45,7 +46,8 @@ scheduler::Requirements RequirementsOf(const JobRecords& job, const TaskRecord& 
 
 std::string RepositoryKey(std::string_view url) {
   // Match loosely: a false match only makes a runner decline the task, but a false mismatch blocks
-  // the job.
+  // the job. Keys are compared by prefix, and the final slash keeps "org/app" from matching
+  // "org/app2".
   return LooseRepositoryName(url) + '/';
 }
 

@@ -81,6 +81,10 @@ void ClaimChecker::CheckProof(const v1::MemoryTest& test, const std::string& sub
          fmt::format("is not a test that job {} proved", id));
 }
 
+// Checks the test's status against the latest job of each kind that examined it. A re-proof undoes
+// the fix to see that the test still fails. A health check runs it on the default branch. A
+// bisection finds the "epicenter", the commit that introduced the bug. Mutation testing finds its
+// "strength", the numbers of mutants that it caught and missed.
 void ClaimChecker::CheckTestStatus(const v1::MemoryTest& test, const std::string& subject) {
   const auto check_trial = [&](const v1::Trial& trial) -> const v1::Job* {
     if (trial.job_id().empty()) {
@@ -150,6 +154,7 @@ void ClaimChecker::CheckGuardOrGate(const v1::Check& check, const v1::Checks& ch
                                     std::string_view kind) {
   report_.set_checks(report_.checks() + 1);
   const std::string subject = fmt::format("The {} on {}", kind, ShortId(checks.commit()));
+  // A waiver is a person's decision to allow the merge although the check did not pass.
   if (check.has_waiver()) {
     report_.set_waivers(report_.waivers() + 1);
     Expect(audited_.contains(AuditKey(check.waiver().author(), check.waiver().time())), subject,

@@ -1,5 +1,6 @@
-// Checks the records about remembered tests (the stored regression tests) in an evidence bundle (a
-// signed export for auditors) against the bundle's jobs.
+// Verifies an evidence bundle, which is a signed export for auditors. Its records about remembered
+// tests (the stored regression tests) make claims such as "job 12 proved this test". This file
+// checks those claims against the jobs in the same bundle.
 #pragma once
 
 #include <map>
@@ -12,21 +13,25 @@
 
 namespace faultline::coordinator {
 
-// Checks that each test, incident, trial (summary of an ended job) and commit check agrees with the
-// jobs that it cites, and adds every disagreement to the report. Items must be passed in the
-// bundle's order, in which jobs come first.
+// Checks that each test, incident (recorded bug), trial (summary of an ended job) and check on a
+// commit agrees with the jobs that it cites, and adds every disagreement to the report. Items must
+// be passed in the bundle's order, in which jobs come first.
 class ClaimChecker {
  public:
   explicit ClaimChecker(v1::EvidenceReport& report) : report_(report) {}
 
   void AddAudit(const v1::AuditEvent& event);
   void AddJob(const v1::Job& job);
+  // Notes a job that the retention policy deleted before the export. A record that cites such a job
+  // cannot be verified, which the report lists as a "gap" and not as a disagreement.
   void AddRemovedJob(const std::string& id) { removed_jobs_.insert(id); }
   void AddRepository(const v1::KnownRepository& repository);
 
   void CheckTest(const v1::MemoryTest& test);
   void CheckIncident(const v1::Incident& incident);
   void CheckTrial(const v1::Trial& trial);
+  // Checks the recorded results of a commit's two checks: the guard, which runs the remembered
+  // tests on a proposed change, and the gate, which examines the change's new tests.
   void CheckChecks(const v1::Checks& checks);
 
  private:

@@ -56,6 +56,8 @@ absl::StatusOr<std::string> FindBaseBeforeMerge(const forge::PullRequest& pull,
   if (originals.empty() || originals.size() < pull.commit_count) {
     return BadInput("the forge does not list all of its commits, so give the fix by hand");
   }
+  // The pull request was squashed, rebased or fast-forwarded. Walk back over the commits that this
+  // added, of which there are at most as many as the pull request has.
   const std::size_t max_steps = originals.size();
   const MergedCommitMatcher matcher(std::move(originals), commit.commit_time);
 

@@ -1,4 +1,5 @@
-// Finding an incident's fix from a merged pull request.
+// Finds the commits that fixed an incident (a recorded bug), given the pull request that was merged
+// for it.
 #pragma once
 
 #include <cstdint>

@@ -109,6 +109,7 @@ absl::Status EnsureBranch(const forge::ProposalBranch& branch, const v1::Remembe
 
   ASSIGN_OR_RETURN(const Files missing, FindMissingFiles(*tip, files, repository));
   if (missing.empty()) return absl::OkStatus();
+  // The branch has no commits of its own if the default branch contains its tip.
   ASSIGN_OR_RETURN(const bool is_empty, repository.IsAncestor(*tip, default_tip));
   if (!is_empty) return BadInput("someone else has committed to the branch {}", branch.name());
   return repository.CompleteBranch(branch, {*tip, missing, ProposalTitle(test)});

@@ -18,8 +18,9 @@ struct StepResult {
   absl::Duration commit_time;
 };
 
-// Runs one step of `core`, the coordinator's state machine, commits its writes, and then sends its
-// replies. The caller must run the background work. After an error the core must be destroyed.
+// Runs one step of `core`, the coordinator's state machine: handles the events that `next_event`
+// gives, commits their writes, and then sends their replies. The caller must run the background
+// work that the result's `effects` lists. After an error the core must be destroyed.
 absl::StatusOr<StepResult> RunStep(Core& core, Store& store, const EventSource& next_event,
                                    const std::function<Moment()>& clock);
 

@@ -91,6 +91,7 @@ class Loop {
   FairQueue queue_ ABSL_GUARDED_BY(mutex_);
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 
+  // Runs the slow work that a step asks for, one piece at a time for each tenant.
   WorkerPool background_{{.max_threads = 32, .max_threads_per_key = 1, .niceness = 5}};
   std::thread thread_;
 };

@@ -20,7 +20,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// Shorter than the limit on titles, to leave room for the ellipsis.
+// How many bytes of a fix's commit subject become the title of a new incident. This is below the
+// limit on titles, to leave room for the ellipsis.
 constexpr std::size_t kTitleFromSubject = 190;
 
 // True if both tests run the same command on the same uncommitted test files. If `known` was proven
@@ -63,6 +64,7 @@ absl::StatusOr<std::optional<v1::Incident>> IncidentFor(const JobRecords& job, B
   return CreateIncident(SubmitterOf(job), request, batch);
 }
 
+// Starts a job that examines a stored test further: a bisection or mutation testing.
 absl::Status StartExamination(const JobRecords& job, const v1::RememberedTest& test,
                               v1::ExamineTestRequest::Kind kind, Batch& batch, JobControl& jobs) {
   v1::JobSpec spec = FollowUpSpec(job.job());
@@ -92,15 +94,18 @@ absl::Status Admit(const JobRecords& job, v1::RememberedTest& proof, v1::Inciden
                    RequireRepository(batch, tenant, test.repository()));
   repository.set_tests(repository.tests() + 1);
   Save(batch, tenant, repository);
+  // Earlier guard checks (runs of the stored tests on a proposed change) did not include this test.
   RETURN_IF_ERROR(InvalidateGuards(batch, tenant, repository.name()));
   const std::string what = fmt::format("is proven, and now in memory: {}", proof.name());
   RETURN_IF_ERROR(
       PublishActivity(batch, tenant, MakeActivity(test, "test.admitted", what, job.job().id())));
 
+  // The "epicenter" is the commit that introduced the bug, which a bisection finds.
   if (!job.job().spec().admission().skip_epicenter()) {
     RETURN_IF_ERROR(
         StartExamination(job, proof, v1::ExamineTestRequest::KIND_BISECTION, batch, jobs));
   }
+  // "Labs" are the tenant's settings for the jobs that the coordinator starts by itself.
   ASSIGN_OR_RETURN(const v1::Labs labs, LabsOf(batch, tenant));
   if (!labs.mutate_after_proof()) return absl::OkStatus();
   return StartExamination(job, proof, v1::ExamineTestRequest::KIND_MUTATION, batch, jobs);
@@ -143,6 +148,7 @@ absl::Status AdmitProofs(const JobRecords& job, Batch& batch, JobControl& jobs) 
     const auto test = std::ranges::find_if(
         known, [&proof](const v1::MemoryTest& each) { return SameTest(each.test(), proof); });
     if (test == known.end()) {
+      // Count the new test against the limit on the tenant's stored tests.
       const absl::Status room = ReserveRecord(batch, tenant, kTestLimit);
       if (absl::IsFailedPrecondition(room)) {
         ended.add_warnings(fmt::format("A test was not admitted to memory: {}.", MessageOf(room)));

@@ -16,9 +16,10 @@ namespace faultline::coordinator {
 absl::Status CheckSameFix(const v1::Incident& incident, const std::string& revision,
                           const std::string& commit);
 
-// Handles an ended job that ran a test before and on its fix, or had a model draft one. Adds the
-// job to its incident's history, stores the tests that it proved, and starts a bisection and
-// optionally mutation testing for each new test.
+// Handles an ended job that ran a test before a fix and on it, or that had a language model write
+// such a test. Adds the job to its incident's history, stores the tests that it proved (that failed
+// before the fix and passed on it), and starts a bisection and optionally mutation testing for each
+// new test.
 absl::Status AdmitProofs(const JobRecords& job, Batch& batch, JobControl& jobs);
 
 // Handles an ended backfill (a search of the history for fixes). Starts a job to prove a test for

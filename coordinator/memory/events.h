@@ -1,4 +1,5 @@
-// Builds the activity events about incidents and tests.
+// Builds the events of a tenant's activity feed that are about incidents (recorded bugs) and their
+// stored regression tests.
 #pragma once
 
 #include <string>

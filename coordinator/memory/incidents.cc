@@ -164,6 +164,7 @@ absl::StatusOr<v1::ListTrialsResponse> ListTrials(const Caller& caller,
   RETURN_IF_ERROR(RequireIncident(store, caller.tenant, request.incident_id()).status());
   v1::ListTrialsResponse page;
   const auto add = [&](std::string_view /*key*/, v1::Trial trial) {
+    // Trials that name no test, such as failed attempts at a proof, are listed for every test.
     const bool of_another = !request.test_id().empty() && !trial.test_id().empty() &&
                             trial.test_id() != request.test_id();
     if (!of_another) *page.add_trials() = std::move(trial);

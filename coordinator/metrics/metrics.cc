@@ -93,6 +93,7 @@ std::string Metrics::Render(const FleetStats& stats) const {
   MetricSet gauges;
   gauges.Set(kOpenJobs, {}, static_cast<double>(stats.open_jobs));
   gauges.Set(kDiskFull, {}, stats.disk_is_full ? 1 : 0);
+  // Set each backlog to zero first, so that its series exists even when no task is waiting.
   gauges.Set(kBacklog, {{"pool", ""}}, 0);
   for (const auto& [name, pool] : stats.load.pools) {
     const MetricLabels labels = {{"pool", name.first}, {"hosted", fmt::format("{}", name.second)}};

@@ -36,8 +36,8 @@ absl::StatusOr<ReceiverRecord> MakeReceiverRecord(const Caller& caller,
   record.set_url(request.url());
 
   v1::Receiver& receiver = *record.mutable_receiver();
-  // A retry of the request gets the same id. A request by another user, or for another URL, does
-  // not.
+  // A retry of the request gets the same receiver id. A request by another user, or for another
+  // URL, does not. `caller.entropy` holds random hex digits that are fresh for each call.
   const std::string& seed = request.request_id().empty() ? caller.entropy : request.request_id();
   receiver.set_id(Sha256(fmt::format("{}\n{}\n{}", caller.name, request.url(), seed))
                       .substr(0, kReceiverIdLength));

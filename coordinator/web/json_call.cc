@@ -45,6 +45,8 @@ void JsonCall::Finish(const absl::Status& status, std::optional<std::string> res
   if (response) {
     return exchange_->Reply(ReplyOfType(kJsonType, *std::move(response)), keep_until_sent);
   }
+  // Once the request of a streaming method has been parsed, an error is sent as the stream's last
+  // line. Any other error is sent as an ordinary HTTP error reply.
   if (!method().streams() || !is_parsed())
     return exchange_->Reply(ErrorReply(status), keep_until_sent);
   if (!status.ok()) WriteLine(ErrorJson(status) + "\n", nullptr);

@@ -17,7 +17,8 @@ class JsonCall final : public ServerCall, public std::enable_shared_from_this<Js
   JsonCall(const Method& method, std::shared_ptr<HttpExchange> exchange)
       : ServerCall(method), exchange_(std::move(exchange)) {}
 
-  // Asks the gateway to admit the call, reads the body, and then passes the call to the gateway.
+  // Asks the gateway to admit the call, that is, to check its credentials and its tenant's limits.
+  // Then reads the body, and passes the call to the gateway to be handled.
   void Start(Gateway& gateway, const Credentials& credentials);
 
   std::stop_token hang_up() const override { return exchange_->hang_up(); }

@@ -40,6 +40,7 @@ class Bisection {
  private:
   Decision SearchMergedBranches(const Boundary& boundary);
   bool Advance(ChainSearch& search);
+  // Returns true if enough runs are left to repeat the probes of both commits of a boundary.
   bool CanConfirm() const { return prober_.runs_left() >= 2 * Prober::kRunsToConfirm; }
   bool Confirm(const Boundary& boundary);
   std::optional<bool> WasAlreadyOnTheMainline(const v1::Commit& commit);
@@ -47,6 +48,7 @@ class Bisection {
   std::optional<std::string> PathBeforeAMove(const Boundary& boundary);
 
   Decision Found(const Boundary& boundary);
+  // Concludes with a set of candidate commits, when the search cannot name a single one.
   Conclusion Narrowed(const Boundary& boundary, const std::string& reason);
   Conclusion Inconclusive() const;
 
@@ -68,10 +70,13 @@ Decision Bisection::Run(FirstParentChain mainline) {
 
   const Boundary boundary = search.boundary();
   if (!boundary.bad) return Conclusion::Refusal("The history before the fix cannot be listed.");
+  // Older commits fail with a different error than the bug's, and commits that cannot run the test
+  // hide the place where the error changes.
   if (!boundary.at_symptom_change.empty()) {
     return Narrowed(boundary, WhyAtTheSymptomChange(search, boundary) +
                                   (boundary.lost ? WhyLost(boundary) : ""));
   }
+  // A commit is "lost" if infrastructure errors kept its runs from giving a result.
   if (boundary.lost) return Narrowed(boundary, Range(boundary) + WhyLost(boundary));
   if (!boundary.exact || !CanConfirm()) {
     return Narrowed(boundary, WhyNarrowed(search, boundary, prober_.max_runs()));
@@ -167,11 +172,14 @@ std::optional<bool> Bisection::WasAlreadyOnTheMainline(const v1::Commit& commit)
   FirstParentChain chain =
       FirstParentChain::Branch(planner_, commit.id(), merges_.front()->parents(0));
   if (!chain.ListMore()) return std::nullopt;
+  // The listing stops at the first commit that the mainline contains. Check whether it stopped at
+  // `commit` itself.
   return chain.extent().size == 1 && chain.end() == v1::History::END_UNTIL;
 }
 
 void Bisection::WarnIfGoodRevisionFails(const ChainSearch& search) {
   for (const v1::Probe& probe : search.Probes()) {
+    // The chain's `stop` is the position of the commit that the user's --good revision leads to.
     const bool given = static_cast<int>(probe.distance()) == search.chain().extent().stop;
     if (!given || probe.state() == v1::Probe::STATE_GOOD) continue;
     planner_.findings().add_warnings(
@@ -183,7 +191,9 @@ void Bisection::WarnIfGoodRevisionFails(const ChainSearch& search) {
 // If the bad commit moved a file that the fix changed, returns the file's earlier path. Returns an
 // empty string if it moved none, and nullopt while waiting.
 std::optional<std::string> Bisection::PathBeforeAMove(const Boundary& boundary) {
-  // TryUndo follows renames, so it can map paths in commit `from` to paths in commit `to`.
+  // TryUndo reports the files that undoing a fix would change, and follows renames to find them. So
+  // a trial undo of the difference between `from` and the fix, applied to `to`, maps paths in
+  // commit `from` to paths in commit `to`.
   const auto follow = [this](const Paths& files, const v1::Commit& from, const v1::Commit& to) {
     v1::UndoFix undo = UndoOf(fix_, files);
     undo.set_fix_commit(from.id());
@@ -206,6 +216,8 @@ std::optional<std::string> Bisection::PathBeforeAMove(const Boundary& boundary) 
 
 Decision Bisection::Found(const Boundary& boundary) {
   const v1::Commit& commit = *boundary.bad->commit;
+  // The test cannot run on the commit before the bad one. If the bad commit moved the code under
+  // test, it may only have made the test runnable, and the bug may be older.
   if (boundary.clean && boundary.never_passed()) {
     const std::optional<std::string> old_path = PathBeforeAMove(boundary);
     if (!old_path) return kWaiting;
@@ -266,6 +278,7 @@ Decision PlanBisection(Planner& planner) {
 
   auto mainline = bisection::FirstParentChain::Mainline(planner, fix->before().id(), spec.good());
   if (!mainline.ListMore()) return kWaiting;
+  // `stop` is how many commits before the fix's parent the --good revision lies.
   if (mainline.extent().stop == 0) {
     return Conclusion::Refusal(fmt::format(
         "--good {} already contains {}, the commit before the fix. Name an older revision.",

@@ -20,7 +20,8 @@ class Prober {
  public:
   static constexpr int kRunsToConfirm = 2;
 
-  // Requests the two runs that define the bug: one before the fix, and one on it.
+  // Requests a run before the fix and a run on it. The cases that fail in the first and pass in the
+  // second are what counts as the bug on other commits.
   Prober(Planner& planner, const v1::Fix& fix);
   Prober(const Prober&) = delete;
   Prober& operator=(const Prober&) = delete;
@@ -46,7 +47,10 @@ class Prober {
   // which the complete file failed to load.
   std::optional<ProbeResult> ProbeIsolated(const std::string& commit,
                                            const ProbeResult& whole_file);
+  // Returns whether the test failed in the same way as before the fix, or nullopt while waiting.
   std::optional<bool> HasTheSameSymptom(const v1::Failure& failure);
+  // Requests run `number` on the commit, and returns null until it has a result. If `isolated` is
+  // true, the other tests are cut out of the test's file.
   const v1::RunResult* Run(const std::string& commit, bool isolated, int number);
   const v1::RunResult* RequestRun(const std::string& step, RunTaskRef task);
   // Replaces each case id that varies from run to run by a pattern, such as "test_fee[<*>]" for

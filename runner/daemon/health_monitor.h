@@ -24,8 +24,8 @@ class HealthMonitor {
   // With no checks, the host is always healthy.
   explicit HealthMonitor(Checks checks = {}) : checks_(std::move(checks)) {}
 
-  // Both methods return whether the host is healthy. An unhealthy host always gets the thorough
-  // check.
+  // Both methods run the quick check, and return whether the host is healthy. CheckAfterFault also
+  // runs the thorough check, and CheckPeriodically does so only while the host is unhealthy.
   bool CheckPeriodically() { return Check(!problem().empty()); }
   bool CheckAfterFault() { return Check(/*thoroughly=*/true); }
 

@@ -9,6 +9,7 @@ namespace faultline::runner {
 namespace {
 
 void SearchIgnored(const WorkingCopy& copy, const fs::path& path, std::vector<fs::path>& found) {
+  // Skip cached bytecode, such as __pycache__, which may not match the source under test.
   if (IsListed(path.filename().native(), &HostConventions::bytecode_folders)) return;
   if (copy.IsIgnoredAndUntracked(path)) {
     found.push_back(path);
@@ -32,6 +33,7 @@ absl::StatusOr<std::vector<fs::path>> FindIgnored(const fs::path& working_copy,
   WorkingCopy copy(working_copy);
   RETURN_IF_ERROR(copy.Open());
   for (const std::string& name : paths) {
+    // Normalise the path, and remove any trailing slash.
     const fs::path path = (fs::path(name) / "").lexically_normal().parent_path();
     std::error_code missing;
     const fs::path parent = fs::canonical(working_copy / path.parent_path(), missing);

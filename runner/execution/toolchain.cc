@@ -70,6 +70,7 @@ std::string Fingerprint(const Toolchain& toolchain, const fs::path& root) {
     if (!entry.starts_with('/')) continue;
     const fs::path folder = root / entry.substr(1);
     text += Stamp(folder);
+    // A version manager such as pyenv records the selected version in a file beside its shims.
     if (folder.filename() == "shims") text += Stamp(folder.parent_path() / "version");
   }
   return text;
@@ -105,6 +106,7 @@ void HostToolchain::AddInstallations(const UserInstallations& found) {
   std::ranges::copy_if(found.watched, std::back_inserter(watched_), Exists);
   for (const fs::path& folder : found.folders) {
     host_mounts_.Add(folder);
+    // An entry may be a virtual environment, which needs the installation that it was made from.
     for (const fs::path& entry : EntriesOf(folder)) host_mounts_.AddBaseOf(entry);
   }
   for (const PackageCache& cache : found.caches) {

@@ -90,6 +90,7 @@ class Attributes::Rules {
     RETURN_IF_ERROR(
         Check(git_repository_wrap_odb(repository_.out(), objects.get()), "create a repository"));
 
+    // Name a path that cannot exist, so that libgit2 does not read the user's own attributes file.
     Owned<git_config, git_config_free> config;
     ASSIGN_OR_RETURN(settings_,
                      OpenSettingsText(config.out(), "[core]\nattributesfile = /dev/null/none\n"));

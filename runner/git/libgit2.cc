@@ -38,8 +38,8 @@ void Initialize() {
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
     // This lets a tree of a partial clone be edited without its blobs.
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
-    // By default, libgit2 inflates a tree of more than about a hundred entries again for each
-    // lookup.
+    // Cache large trees. By default libgit2 does not cache a tree of more than about a hundred
+    // entries, and decompresses it again for each lookup.
     git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, std::size_t{4} << 20);
   });
 }

@@ -55,6 +55,8 @@ bool WriteAll(int fd, std::string_view bytes) {
   return true;
 }
 
+// Creates a file and its missing parent folders. The path must be beneath kExchange, the folder
+// that the sandbox shares with the runner.
 void CreateFile(const std::string& path, std::string_view content = "") {
   for (std::size_t slash = path.find('/', sizeof kExchange); slash != std::string::npos;
        slash = path.find('/', slash + 1)) {
@@ -92,6 +94,7 @@ std::string FindOnPath(const std::string& name) {
     if (folder != kLinksFolder && CanAccess(program.c_str(), X_OK)) return program;
   }
   dprintf(STDERR_FILENO, "sh: %s: not found\n", name.c_str());
+  // This is the shell's exit code for a program that was not found.
   _exit(kCannotExecute + 1);
 }
 
@@ -104,6 +107,7 @@ int Connect() {
   return fd;
 }
 
+// Sends the request, and with it an open descriptor of the program's file for the runner to read.
 void SendRequest(int runner, const Request& request) {
   std::string message = Frame(Header::Kind::kRequest, Encode(request));
   const int program = open(request.program.c_str(), O_RDONLY | O_CLOEXEC);
@@ -284,6 +288,7 @@ void Main(std::vector<std::string> argv) {
   if (through_link) {
     request.program = FindOnPath(argv.front().substr(argv.front().rfind('/') + 1));
     request.argv = std::move(argv);
+    // A program that a running test starts is not intercepted (see Supervise).
     if (IsExempt()) Execute(request.program, request.argv, request.env);
   } else {
     CheckOrExit(argv.size() > 2, "run without a program");
@@ -294,6 +299,7 @@ void Main(std::vector<std::string> argv) {
   const int runner = Connect();
   SendRequest(runner, request);
   const Reply reply = ReceiveReply(runner);
+  // Supervise does not return. kResume means that the program is to run unchanged.
   if (reply.action != Reply::Action::kResume) Supervise(runner, request.program, reply);
   if (!through_link) MarkAsResumed();
   Execute(request.program, request.argv, request.env);

@@ -24,6 +24,7 @@ struct LocatedObstacle {
 std::optional<Obstacle> ObstacleForTermination(const Termination& termination,
                                                std::string_view process);
 
+// Returns a DID_NOT_RUN result whose reason is the obstacle.
 v1::RunResult NotRunResult(const RunFacts& facts, const Obstacle& obstacle);
 
 // Returns a FAILED result with one failure: of the whole command if `case_id` is empty, or of the

@@ -1,5 +1,6 @@
 // Recognises errors in any language by their text. Each Find function returns nullopt if the text
-// has no such error.
+// has no such error. An Obstacle is a reason why a test did not run, and a Problem is an error as a
+// test tool reported it.
 #pragma once
 
 #include <optional>

@@ -55,9 +55,9 @@ std::vector<SourceLocation> TestScripts(const RunFacts& facts) {
 void DetectSilentMissingName(const RunFacts& facts, const TreeView& tree,
                              std::string_view case_name, const Problem& problem,
                              v1::Symptom& symptom) {
-  // Stop if the error already says what is missing, unless that is a member of a value. Such an
-  // error may give only the test's local alias for the missing name, so the search may find the
-  // real one.
+  // Stop if the error already says which name is missing. The exception is an error about a missing
+  // member of a value: it may name only the test's local alias for what is missing, so go on to
+  // search for the real name.
   if (symptom.missing() != v1::Symptom::MISSING_UNSPECIFIED &&
       symptom.missing() != v1::Symptom::MISSING_MEMBER) {
     return;

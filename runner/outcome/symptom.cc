@@ -40,6 +40,8 @@ int FirstLineWith(const std::vector<std::string>& source, std::string_view name)
   return found == source.end() ? 1 : static_cast<int>(found - source.begin()) + 1;
 }
 
+// Returns whether the location is in a test, in code that a test tool loads for every test (such as
+// conftest.py), or in the source under test.
 v1::Symptom::Origin OriginOf(const SourceLocation& location, const TreeView& tree,
                              const TestFilePredicate& is_test_file) {
   const std::string& path = location.path.native();
@@ -55,6 +57,7 @@ v1::Symptom::Origin OriginOf(const SourceLocation& location, const TreeView& tre
 std::string TruncateEscaped(std::string_view text, std::size_t max_bytes) {
   std::size_t kept = max_bytes;
   std::string clipped = Truncate(text, kept);
+  // The three extra bytes are for the "..." that Truncate appends.
   while (EscapeBytes(clipped).size() > max_bytes + 3) {
     kept /= 2;
     clipped = Truncate(text, kept);

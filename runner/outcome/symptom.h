@@ -13,7 +13,8 @@
 
 namespace faultline::runner {
 
-// Like Truncate, but `max_bytes` limits the size of the text after it is escaped as UTF-8.
+// Like Truncate, but `max_bytes` limits the size that the text will have after EscapeBytes has made
+// it valid UTF-8. The text that is returned is not escaped yet.
 std::string TruncateEscaped(std::string_view text, std::size_t max_bytes);
 
 // Returns the problem's symptom, with its location and a source excerpt. It is at most 5 KiB.
@@ -24,6 +25,7 @@ v1::Symptom DescribeFully(const Problem& problem, const TreeView& tree,
 v1::Symptom DescribeBriefly(const Problem& problem, const TreeView& tree,
                             const TestFilePredicate& is_test_file);
 
+// Records in the symptom the name, parameter or file that an error says does not exist.
 void SetMissingName(const MissingName& missing_name, v1::Symptom& symptom);
 
 // Clears the symptom's `missing` and `missing_name` fields.

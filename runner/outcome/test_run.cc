@@ -20,8 +20,8 @@
 namespace faultline::runner {
 namespace {
 
-// Adjustments name the test tool's features that Faultline turned off. A test can write to the file
-// that reports them, so they need limits.
+// An adjustment names a feature of the test tool that Faultline turned off, such as retries. The
+// test itself can write to the file that lists them, so their number and size are limited.
 constexpr std::size_t kMaxAdjustments = 20;
 constexpr std::size_t kMaxAdjustmentBytes = 100;
 
@@ -147,6 +147,8 @@ absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const RunFac
   if (!processes.empty() && facts.termination.kind == Termination::Kind::kExited) {
     // A script that ended with an uncaught error has already reported that error.
     const bool reported = processes.back().report.has_uncaught();
+    // The output may contradict the exit code, or show that no test ran. Record that as an obstacle
+    // (a reason why a test did not run).
     std::optional<Obstacle> contradiction =
         classifier_.FindContradiction(facts.termination.code == 0);
     Report& report = processes.back().report;
@@ -159,6 +161,8 @@ absl::StatusOr<std::vector<TestProcess>> TestRun::FindTestProcesses(const RunFac
 
 v1::RunResult TestRun::JudgeProcesses(const RunFacts& facts, std::span<const TestProcess> processes,
                                       const Trace& run) const {
+  // With FAILS_BY_EXIT_CODE, the user has declared that a non-zero exit code counts as a failure
+  // even if no test case failed.
   const bool declared = facts.fails_by == v1::FAILS_BY_EXIT_CODE;
   if (processes.empty() || (declared && FailedApartFromItsTests(facts, processes))) {
     v1::RunResult result = JudgeByExitCode(facts, run, classifier_);

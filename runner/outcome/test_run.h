@@ -44,9 +44,9 @@ class TestRun {
   // Receives the command's merged standard output and error. Keeps only a bounded amount.
   void AddOutput(std::string_view bytes) { output_.Add(bytes); }
 
-  // Decides the outcome. Sets the RunResult fields from `outcome` to `adjustments`, in the proto's
-  // order. `build` and `run` are the traces (the programs and files used) of the project's build
-  // and of the test command.
+  // Decides the outcome. Sets only the RunResult fields that the proto declares from `outcome`
+  // through `adjustments`. `build` and `run` are the traces (the programs and files used) of the
+  // project's build and of the test command.
   v1::RunResult Judge(const Termination& termination, const Trace& build, const Trace& run);
 
  private:

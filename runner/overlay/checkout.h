@@ -23,15 +23,16 @@ struct Checkout {
   // Maps each submodule or Git LFS file whose content is unavailable to the reason. The checkout
   // has an empty folder or a placeholder file at that path.
   std::map<std::string, std::string> missing_content;
-  // The paths of `missing_content` that another runner might be able to fetch, each with the error
-  // that sends the task to another runner.
+  // The paths of `missing_content` that another runner might be able to fetch. If a run may have
+  // used such a path, this runner declines the task (hands it back for another runner) with the
+  // path's error.
   std::map<std::string, absl::Status> declining_errors;
 
   // The files, with their modes, symlinks and submodules, and a `.git` without credentials.
   FolderStack files;
 
   // A git object folder that `.git` refers to by absolute path. For git to work in a sandbox, the
-  // folder must be mounted read-only at `inside`.
+  // host's folder `outside` must be mounted there read-only, at the path `inside`.
   struct ObjectFolder {
     fs::path outside;
     fs::path inside;

@@ -129,6 +129,8 @@ absl::StatusOr<SandboxResult> Sandbox::Run(const SandboxSpec& spec, Scratch& scr
   absl::StatusOr<SandboxResult> result = Supervise(spec, started, watchdog, stop);
   resources.bubblewrap.emplace(std::move(started.bubblewrap));
 
+  // A full disk may have made the test fail, so report it as an infrastructure error. A run that
+  // reached one of its own caps is reported as that instead.
   if (result.ok() && result->termination.kind != Termination::Kind::kCapped) {
     RETURN_IF_ERROR(watchdog.CheckDiskWasNeverFull());
   }

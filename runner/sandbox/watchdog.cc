@@ -20,6 +20,7 @@ constexpr int kIntervalPerMeasureTime = 20;
 // A run that times out counts as starved of CPU if its elapsed time, minus the time that it waited
 // for a CPU, is less than this share of its timeout.
 constexpr double kMinCpuShare = 0.9;
+// A starved command that has `extend_if_starved` may run for up to this multiple of its timeout.
 constexpr int kMaxTimeoutFactor = 5;
 
 std::string HumanBytes(uint64_t bytes) {
@@ -101,6 +102,8 @@ void Watchdog::Measure(absl::Time now) {
   last_check_ = now;
   peak_threads_ = std::max(peak_threads_, stats.threads);
   peak_memory_bytes_ = std::max(peak_memory_bytes_, stats.anonymous_bytes);
+  // Resident memory counts a shared page once for each process, so confirm an excess with a slower,
+  // exact measurement.
   if (cgroup_ == nullptr && stats.resident_bytes > caps_.memory_bytes) {
     over_memory_ = ProportionalMemory(proc_) > caps_.memory_bytes;
   }

@@ -11,10 +11,10 @@
 
 namespace faultline::runner {
 
-// Enforces one run's timeouts and caps. If the kernel enforced a cap with an rlimit, the test would
-// only see a failed allocation, fork or write, and the run would look like a failing test. So the
-// rlimits are set higher than the caps, as a backstop, and the watchdog measures the run and
-// reports when it exceeds a cap.
+// Enforces one run's timeouts and caps (its limits on memory, processes, disk and output). If the
+// kernel enforced a cap with an rlimit, the test would only see a failed allocation, fork or write,
+// and the run would look like a failing test. So the rlimits are set higher than the caps, as a
+// backstop, and the watchdog measures the run and reports when it exceeds a cap.
 class Watchdog {
  public:
   // `cgroup` may be null. The run's disk usage is what it adds to `scratch`.

@@ -21,6 +21,8 @@ constexpr std::size_t kMaxFileBytes = std::size_t{256} << 10;
 constexpr int kMaxDots = 10'000;
 constexpr uint32_t kMaxProcesses = 1 << 22;
 
+// Rejects a key that is not in `keys`. If it is one of the three top-level keys, the error advises
+// moving it above the first table.
 void CheckTable(const Setting& table, std::initializer_list<std::string_view> keys) {
   table.AllowOnly(keys, /*elsewhere=*/{"toolchain", "fixtures", "include_ignored"});
 }
@@ -96,6 +98,7 @@ v1::Limits ReadLimits(const Setting& table) {
   return limits;
 }
 
+// Reads a fault switch: the variables or the script that inject a fault for a test to notice.
 v1::FaultSwitch ReadSwitch(const Setting& table) {
   CheckTable(table, {"env", "script"});
   v1::FaultSwitch fault_switch;
@@ -137,6 +140,8 @@ v1::Project ReadProject(const Setting& file) {
 
 }  // namespace
 
+// Shareable marks an error as quoting no source code, so that even a runner that keeps code private
+// (--withhold) sends its text to the coordinator.
 absl::StatusOr<v1::Project> ParseSettings(std::string_view bytes, std::string_view file_name) {
   if (bytes.size() > kMaxFileBytes) {
     return Shareable(BadInput("{} is larger than {} KiB; move long scripts into files of their own",

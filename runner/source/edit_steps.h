@@ -16,7 +16,8 @@
 
 namespace faultline::runner {
 
-// Any later step is given this number too.
+// The highest step number. If a checkout has more steps than this, the extra ones all get this
+// number.
 inline constexpr int kMaxEditSteps = 8;
 
 // Maps each edited file or submodule to the last step that edited it, counted from 1.

@@ -97,6 +97,8 @@ absl::StatusOr<std::optional<git::Entry>> MergeContent(git::Repository& reposito
   ASSIGN_OR_RETURN(std::string before, repository.ReadBlob(file.before.entry->id));
   ASSIGN_OR_RETURN(std::string fix, repository.ReadBlob(file.fix.entry->id));
   ASSIGN_OR_RETURN(const std::string current, repository.ReadBlob(file.current.entry->id));
+  // A source file may also hold tests, which must not be undone. Give both old versions the current
+  // file's tests, so that the merge finds no change in them.
   before = ReplaceInlineTests(file.current.path, before, current);
   fix = ReplaceInlineTests(file.current.path, fix, current);
   ASSIGN_OR_RETURN(const std::optional<std::string> merged, git::MergeLines(fix, current, before));

@@ -131,6 +131,7 @@ class MutationFinder {
  private:
   void Visit(const Node& node) {
     if (IsSkipped(node, rules_)) return;
+    // Do not mutate a token next to a syntax error, where the tree is unreliable.
     if (!node.parent->broken) AddMutationsOf(node);
     const bool all = rules_.source_children == nullptr;
     for (const Node* child : all ? node.children : rules_.source_children(node)) Visit(*child);

@@ -24,7 +24,8 @@ struct SourceLocation {
 // through a symlink.
 class TreeView {
  public:
-  // Creates a view from the tree's root.
+  // Creates a view whose working directory is the tree's root. `tree` holds the files on the host,
+  // and `tree_inside` is the path at which the sandbox mounts them.
   TreeView(FolderStack tree, const fs::path& tree_inside);
 
   // The tree's root and the working directory, as paths inside the sandbox.

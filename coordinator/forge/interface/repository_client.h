@@ -1,4 +1,5 @@
-// The operations on one repository of a forge, and the types that they use.
+// The operations on one repository of a forge (a code host such as GitHub), and the types that they
+// use.
 #pragma once
 
 #include <cstdint>

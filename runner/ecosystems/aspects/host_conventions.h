@@ -22,6 +22,7 @@ struct PackageCache {
   // Names of files, such as pom.xml, that identify the projects that write to the cache. If empty,
   // no project writes to it.
   std::vector<std::string> project_files;
+  // If true, the cache is not mounted for a run that may not write to it.
   bool useless_if_read_only = false;
   // Returns the folders, relative to the cache, that were built from `package` on this host. They
   // are hidden from runs if the package belongs to the project under test. May be null.
@@ -116,6 +117,7 @@ struct HostConventions {
   Names dedicated_prefix_markers;
   // Files that identify a virtual environment. Its programs need them beside the `bin` folder.
   Names environment_markers;
+  // Returns the installation from which the virtual environment at `prefix` was created.
   BaseInstallation (*find_base_installation)(const fs::path& prefix) = nullptr;
   // Maps files under a prefix that a run must not see, usually because they hold credentials, to
   // the content that the run sees instead.
@@ -138,7 +140,7 @@ struct HostConventions {
   Names package_files;
   LocalPackage (*read_package)(const fs::path& manifest) = nullptr;
   std::vector<LocalSettingsFile> local_settings;
-  // Files in a package's folders that may hold credentials.
+  // Files in a local package's folders that may hold credentials. They are hidden from runs.
   Names package_credentials;
 };
 

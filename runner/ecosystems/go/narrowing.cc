@@ -16,6 +16,7 @@ Selector::Match MatchGoTest(const Launch& launch) {
 
 bool NarrowGoTest(const SelectedCase& test, Launch& launch) {
   CommandLine& command = launch.command;
+  // `go -C FOLDER test` changes to that folder first.
   const bool moves = command[1] == "-C";
   if (moves) launch.tree = launch.tree.From(command[2]);
   const std::size_t first = moves ? 4 : 2;

@@ -5,6 +5,7 @@
 namespace faultline::runner::go {
 namespace {
 
+// Describes the command if it is a compiler, linter or installer, and otherwise returns nullopt.
 std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
   // `go` runs `compile` once for each package.
   if (command.program() == "compile" && command.Has({"-pack"}))
@@ -19,6 +20,7 @@ std::optional<BuildStep> ReadBuildStep(const CommandLine& command) {
 }  // namespace
 
 std::string_view Subcommand(const CommandLine& command) {
+  // The subcommand may come after `-C FOLDER`.
   return command.program() == "go" ? command[command[1] == "-C" ? 3 : 1] : "";
 }
 

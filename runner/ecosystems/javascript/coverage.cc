@@ -22,7 +22,8 @@ std::unique_ptr<ReportReader> InstrumentCoverage(Launch& launch) {
       flagged ||
           launch.SettingsContain({".nycrc", ".c8rc", "nyc.", "package.json"}, "check-coverage"));
   const std::size_t index = CoveredProgramIndex(command);
-  // Insert this as the last option, so that c8 does not take the program for an option's value.
+  // Make the new option the last one before the program. If an option without `=VALUE` came last,
+  // c8 could take the program for its value.
   const std::size_t end = std::min(command[index - 1] == "--" ? index - 1 : index, command.size());
   command.Insert(end, {"--check-coverage=false"});
   return nullptr;

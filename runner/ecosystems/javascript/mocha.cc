@@ -1,4 +1,5 @@
-// Instruments Mocha.
+// Instruments Mocha: rewrites its command line so that it reports each test to Faultline, and turns
+// off the features that would distort the result.
 #include "common/text.h"
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"

@@ -46,6 +46,8 @@ std::string Unescape(std::string_view escape) {
   return std::string(kRuntimeNamePart);
 }
 
+// Returns the text of a title expression, with the placeholder kRuntimeNamePart for each part that
+// is known only at run time, such as a variable.
 std::string Evaluate(const Node& title) {
   if (title.type == "string_fragment") return std::string(title.text);
   if (title.type == "escape_sequence") return Unescape(title.text);
@@ -96,8 +98,10 @@ bool IsWrapped(const Node& node) {
          !RowsOf(ReceiverOf(node)).exists();
 }
 
-// `enclosing` holds the titles and tables of the enclosing suites and loops. `title_prefix` is
-// prepended to the next title.
+// Adds the cases that are declared at or below `node` to `cases`. `enclosing` holds the titles of
+// the suites around the node, and the tables of rows that those suites and any loops iterate over.
+// `title_prefix` is prepended to the next title. It is a placeholder if there may be further suites
+// around the node whose titles are unknown (see IsWrapped), and is otherwise empty.
 void AddCases(const Node& node, std::string_view title_prefix, TestCase& enclosing,
               std::vector<TestCase>& cases) {
   const Declaration declaration = DeclarationBy(node);

@@ -1,4 +1,5 @@
-// Instruments Vitest.
+// Instruments Vitest: rewrites its command line so that it reports each test to Faultline, and
+// turns off the features that would distort the result.
 #include "runner/ecosystems/javascript/node.h"
 #include "runner/ecosystems/javascript/toolset.h"
 

@@ -1,4 +1,5 @@
-// Instruments a test file that PHP runs directly. A plugin reports any uncaught exception.
+// Handles a test file that PHP runs directly, without a test tool. Makes PHP load a plugin first,
+// which reports any uncaught exception to Faultline.
 
 #include "common/embedded_file.h"
 #include "common/one_of.h"

@@ -1,5 +1,6 @@
-// Instruments PHPUnit with a bootstrap script, which installs a plugin and then loads the project's
-// bootstrap script. No other option loads code in every version of PHPUnit.
+// Makes PHPUnit report each test to Faultline. It passes a bootstrap script, which installs a
+// plugin and then loads the project's own bootstrap script. --bootstrap is the only option that
+// loads code in every version of PHPUnit.
 
 #include "common/embedded_file.h"
 #include "runner/ecosystems/php/toolset.h"
@@ -53,6 +54,7 @@ std::unique_ptr<ReportReader> InstrumentPhpunit(Launch& launch) {
   launch.AddFile("Plugin.php", kPhpunitPlugin.bytes());
   launch.AddFile("Listener.php", kPhpunitListener.bytes());
   launch.AddFile("Tracer.php", kPhpunitTracer.bytes());
+  // Save the command's own --bootstrap value in a file, from which Faultline's script reads it.
   launch.AddFile("bootstrap-option", command.Value({"--bootstrap"}).value_or(""));
   command.RemoveOption({"--bootstrap"});
   command.Insert(1, {"--bootstrap", launch.AddFile("bootstrap.php", kPhpunitBootstrap.bytes())});

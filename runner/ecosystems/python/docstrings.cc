@@ -8,6 +8,7 @@
 namespace faultline::runner::python {
 namespace {
 
+// An f-string or a bytes literal is not a docstring.
 bool IsDocstring(const Node& statement) {
   return statement.type == "expression_statement" && statement.Parts().size() == 1 &&
          statement.Part(0).type == "string" && !statement.broken &&
@@ -88,11 +89,14 @@ TextEdit WriteDocstring(std::string_view content, const DocComment& target, cons
   const std::string text =
       same_prose ? std::string(donor.text) : ComposeDocstring(target, donor, indent);
 
+  // There is no docstring yet, so insert one before the body's first statement.
   if (target.text.empty()) {
     return {first.begin, first.begin,
             starts_line ? fmt::format("{}\n{}", text, indent) : text + "; "};
   }
   if (!text.empty()) return {first.begin, first.end(), text};
+  // The docstring must be removed. Put `pass` in its place if the body would be left empty, or if a
+  // `;` or a comment comes before the next statement.
   const Node& second = first.parent->Part(1);
   if (!second.exists()) return {first.begin, first.end(), "pass"};
   const bool only_space = Trim(content.substr(first.end(), second.begin - first.end())).empty();

@@ -10,9 +10,10 @@ namespace faultline::runner::python {
 void AddDocstrings(const Node& statement, std::string_view content, Outline& outline);
 void AddModuleDocstring(const Node& module, std::string_view content, Outline& outline);
 
-// Implements InlineTestRules::write_doc. Returns the edit of `content` that gives the docstring
-// `target` the examples of `donor`, and keeps its prose. `same_prose` says that both docstrings
-// have the same prose, so the donor's text can be copied whole.
+// Implements InlineTestRules::write_doc, which copies doctests from one version of a file to
+// another. Returns the edit of `content` that replaces the examples in the docstring `target` with
+// those of the docstring `donor`, and keeps the target's prose. `same_prose` says that both
+// docstrings have the same prose, so the donor's text can be copied whole.
 TextEdit WriteDocstring(std::string_view content, const DocComment& target, const DocComment& donor,
                         bool same_prose);
 

@@ -37,7 +37,8 @@ UserInstallations FindInstallations(const UserFolders& user) {
 
 // Recognises a folder that `bundle config path` names, such as vendor/bundle.
 std::optional<DependencyFolder> InspectBundle(const fs::path& folder) {
-  // The path may be .bundle, which also holds Bundler's settings, so expose only .bundle/ruby.
+  // Bundler may install gems into .bundle, which also holds its settings and their credentials. So
+  // accept only the subfolder .bundle/ruby, which is named after the Ruby engine.
   const bool is_engine =
       folder.filename() == "ruby" && folder.parent_path().filename() == ".bundle";
   if (folder.filename() == ".bundle") return std::nullopt;

@@ -29,6 +29,8 @@ void AddMemberDocs(const Node& body, const std::string& owner, std::string_view 
   }
 }
 
+// Adds the items of a file, module, trait or `impl` block to the outline, which lists a file's
+// parts and marks those that are tests. Also adds their doc comments, which may hold doctests.
 void AddScope(const Node& body, const std::string& scope, std::string_view content,
               Outline& outline) {
   const std::vector<RustItem> items = RustItemsOf(body);
@@ -36,6 +38,8 @@ void AddScope(const Node& body, const std::string& scope, std::string_view conte
   for (const RustItem& item : items) {
     const Node& inner = item.node->Field("body");
     const bool opens_scope = !item.test_only && inner.type == "declaration_list";
+    // The text of an item that contains other items is only its header. Those items are added
+    // below.
     const std::size_t end = opens_scope ? inner.begin : item.node->end();
     const bool is_test = item.test_only && !item.node->Is({"{", "}"});
     // Names need numbering because one type may have several `impl` blocks.

@@ -32,6 +32,8 @@ bool NarrowCargoTest(const SelectedCase& test, Launch& launch) {
   std::ranges::copy(test.names, std::back_inserter(target->modules));
   const std::string name = absl::StrJoin(target->modules, "::");
   if (!command.Has({"--"})) command.Insert(command.size(), {"--"});
+  // If the end of the case's name is known only at run time, leave out --exact, so that the known
+  // part is matched as a substring.
   if (!name.ends_with(kRuntimeNamePart)) command.Insert(command.size(), {"--exact"});
   command.Insert(command.size(), {ReplaceRuntimeNameParts(name, "")});
   return true;

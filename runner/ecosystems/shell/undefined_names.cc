@@ -129,8 +129,9 @@ std::optional<MissingName> FindUndefinedName(const FailureSite& failure, const T
 
   const Names known = KnownNames(failure, tree, test, loaded);
   const std::vector<std::string> code = FailingCode(failure, test);
-  // Report the name as MISSING_MEMBER, the cautious kind: the failure is then dismissed as the use
-  // of a new name only if the fix adds that name. Otherwise it counts as an ordinary bug.
+  // A failure that comes only from using a name that the fix adds shows a new feature, not a bug.
+  // This search is a guess, so it reports the most cautious kind, MISSING_MEMBER. A failure of that
+  // kind is dismissed only if the fix is seen to add the name, and otherwise counts as a bug.
   for (const std::string& name : UsedNames(code, failure.location.line > 0)) {
     if (!known.contains(name)) return MissingName{v1::Symptom::MISSING_MEMBER, name};
   }

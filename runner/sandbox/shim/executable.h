@@ -18,7 +18,7 @@ struct Executable {
   std::vector<ResolvedPath> files;
 };
 
-// `path` must be absolute.
+// Predicts the result of an exec of `path`, which must be absolute, by the thread with this id.
 Executable ExamineExecutable(std::string path, pid_t thread);
 
 }  // namespace faultline::shim

@@ -55,10 +55,11 @@ constexpr auto kObservedCalls = std::to_array<ObservedCall>({
 constexpr std::array<ObservedCall, 0> kObservedCalls;
 #endif
 
-// A signal can interrupt a call that waits to be recorded, so the shim (the sandbox's first
-// process) may ptrace a process that handles one of kRoutineSignals, to restart such calls. These
-// are the signals after which a program normally continues. SIGINT and SIGTERM are left out: test
-// frameworks handle them, and some stop at a failed assertion if they detect a tracer.
+// An observed call blocks until the shim (the sandbox's first process) has recorded it, and a
+// signal can interrupt that wait. So if a process installs a handler for one of kRoutineSignals,
+// the shim may ptrace the process in order to restart its interrupted calls. These are the signals
+// after which a program normally continues. SIGINT and SIGTERM are left out: test frameworks handle
+// them, and some stop at a failed assertion if they detect a tracer.
 constexpr int kFirstRealTimeSignal = 34;
 constexpr std::array kRoutineSignals = {
     SIGCHLD, SIGALRM, SIGVTALRM, SIGPROF,  SIGUSR1,

@@ -61,6 +61,8 @@ function AttachFix({ incident }: Props): VNode {
 
 function Actions({ incident }: Props): VNode {
   const hasFix = incident.state !== State.AWAITING_FIX;
+  // An incident is "guarded" once a test has been proven on its fix. The fix can then no longer be
+  // changed.
   const guarded = incident.state === State.GUARDED;
   return (
     <>

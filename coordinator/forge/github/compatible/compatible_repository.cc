@@ -90,6 +90,7 @@ absl::StatusOr<forge::Commit> CompatibleRepository::GetCommit(const std::string&
 absl::StatusOr<bool> CompatibleRepository::IsAncestor(const std::string& commit,
                                                       const std::string& tip) {
   if (commit == tip) return true;
+  // The comparison counts the commits that `commit` has and `tip` lacks. An ancestor has none.
   const auto ahead =
       Call<v1::Comparison>({fmt::format("/compare/{}...{}", EscapePath(tip), EscapePath(commit))});
   if (absl::IsNotFound(ahead.status())) return false;

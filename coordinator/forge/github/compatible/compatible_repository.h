@@ -50,7 +50,7 @@ class CompatibleRepository : public forge::RepositoryClient {
   struct Queries {
     // Asks for the largest page of a list.
     std::string full_page;
-    // Limits a list of commits to its first, without the diff.
+    // Asks for only the first commit of a list, without its diff.
     std::string single_commit;
   };
 
@@ -92,7 +92,8 @@ class CompatibleRepository : public forge::RepositoryClient {
     return latest;
   }
 
-  // Adds the report as a commit status, unless the forge already shows its state and description.
+  // Adds the report as a commit status. `shown_state` and `shown_description` are what the forge
+  // shows now, and nothing is sent if the report would not change them.
   absl::Status UpdateCommitStatus(const forge::CheckReport& report, const std::string& shown_state,
                                   const std::string& shown_description);
 

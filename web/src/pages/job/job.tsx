@@ -50,6 +50,9 @@ function watch(id: string): Feed<Job> {
   };
 }
 
+// Lists the verdict on each of the job's parts. A part is a test, or a recipe (a hand-written
+// change that a test should catch). For a guard job, which runs the stored regression tests on a
+// proposed change, "risk" is how close the change comes to the code of each test's fix.
 function Parts({ job }: Props): VNode | null {
   if (job.parts.length === 0) return null;
   const isGood = ({ verdict }: PartVerdict): number => Number(toneOf(verdict) === 'good');
@@ -119,6 +122,7 @@ function About({ job }: Props): VNode {
               ))}
             </Links>
           ),
+          // These files have changed so much since a fix that the job could not undo it.
           'Drifted files': job.driftedFiles.join(', '),
           'Led to': followUps.length > 0 && (
             <Links>
