@@ -57,6 +57,7 @@ bool IsEscape(char32_t code_point) {
   return code_point >= kFirstEscape + 0x80 && code_point <= kFirstEscape + 0xFF;
 }
 
+// Appends the UTF-8 encoding of the code point kFirstEscape + `byte`.
 void AppendEscape(unsigned char byte, std::string& out) {
   out += "\xF4\x8F";
   out += static_cast<char>(0xB8 | (byte >> 6));

@@ -33,8 +33,8 @@ std::string_view ShortId(std::string_view id);
 // Joins `words` into a shell command line, with quotes where they are needed.
 std::string ShellJoin(const std::vector<std::string>& words);
 
-// Convert any bytes to valid UTF-8 and back, as proto/faultline/v1/tree.proto specifies. Ordinary
-// text is unchanged.
+// These convert any bytes to valid UTF-8 and back, because a Protobuf string must be valid UTF-8.
+// Ordinary text is unchanged. proto/faultline/v1/tree.proto specifies the encoding.
 std::string EscapeBytes(std::string_view bytes);
 std::string UnescapeBytes(std::string_view text);
 

@@ -29,12 +29,13 @@ enum class MemoryUpdate {
 
 struct JobKind {
   v1::JobSpec::KindCase id;
-  // Shown to users, and stored in the usage ledger and in the job history of tests and incidents,
-  // so it must never change.
+  // Shown to users, and stored in the usage ledger and in the job history of tests and incidents
+  // (recorded bugs), so it must never change.
   std::string_view name;
   // Returns InvalidArgument if the kind's own part of the spec is unsafe to store or to send to a
   // runner. No job is then created.
   absl::Status (*validate)(const v1::JobSpec& spec);
+  // Derives the job's next tasks, or its verdict, from its results so far.
   PlanFunction plan;
 
   MemoryUpdate memory_update = MemoryUpdate::kNone;
@@ -76,6 +77,7 @@ Decision PlanDraft(Planner& planner);
 absl::Status ValidateBackfill(const v1::JobSpec& spec);
 Decision PlanBackfill(Planner& planner);
 
+// proto/faultline/v1/job_spec.proto states the question that each kind of job answers.
 inline constexpr auto kJobKinds = std::to_array<JobKind>({
     {.id = v1::JobSpec::kTimeTravel,
      .name = "time travel",

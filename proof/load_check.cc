@@ -67,6 +67,7 @@ std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step, 
   if (!files.empty() && check->finding != LoadCheck::Finding::kNeverLoaded) return check;
 
   std::optional<LoadCheck> of_docs = RunFatalEdit(planner, step + "/docs", passing, docs);
+  // Report the result for `docs` only if the test reads them. Otherwise report the one for `files`.
   return !of_docs || of_docs->finding == LoadCheck::Finding::kLoaded ? of_docs : check;
 }
 

@@ -18,10 +18,10 @@ struct LoadCheck {
   std::string explanation;
 };
 
-// Requests a repeat of the task `passing`, under the name `step`, with a fatal edit to `files`. If
-// the test still passes, it loads none of them. In that case the check is repeated with `docs`,
-// changed files that are not source but that the test may read. Returns nullopt until the runs have
-// finished.
+// Asks the planner to run `passing`, a task in which the test passed, again with a fatal edit to
+// `files`. `step` names that run. If the test still passes, it loads none of the files. In that
+// case the check is repeated with `docs`, changed files that are not source but that the test may
+// read. Returns nullopt until the runs have finished.
 std::optional<LoadCheck> CheckLoaded(Planner& planner, const std::string& step, RunTaskRef passing,
                                      const std::vector<std::string>& files,
                                      const std::vector<std::string>& docs = {});

@@ -79,6 +79,7 @@ bool Planner::ForEachPart(int count, absl::FunctionRef<bool(int)> judge) {
     return finished;
   }
 
+  // A part whose awaited steps are all still queued has no new result, so it need not be replayed.
   const auto is_queued = [this](const std::string& step) { return queued_->contains(step); };
   std::vector<int> changed;
   for (const auto& [index, steps] : progress_->open_parts) {
@@ -92,6 +93,8 @@ bool Planner::ForEachPart(int count, absl::FunctionRef<bool(int)> judge) {
   while (progress_->started_parts < count && progress_->open_parts.size() < kMaxOpenParts) {
     ReplayPart(progress_->started_parts++, judge);
   }
+  // This replay may have skipped parts, so it returns false even if all are now finished.
+  // ReplayPlan then replays once more, with every part.
   progress_->parts_finished = progress_->open_parts.empty();
   return false;
 }
@@ -113,6 +116,7 @@ const v1::InspectResult* Planner::Inspect(std::string step, v1::InspectTask task
     return wrapped;
   });
   if (result == nullptr) return nullptr;
+  // Each answer has the same field number in its oneof as its question.
   if (result->inspect().answer_case() == question) return &result->inspect();
   Fail(*result, "The repository could not be read");
   return nullptr;
@@ -195,6 +199,8 @@ Replay ReplayPlan(const v1::JobSpec& spec, const Results& results, int slots,
   if (progress.parts_finished && !parts_were_finished) {
     return ReplayPlan(spec, results, slots, queued, progress);
   }
+  // If the plan concluded while parts were skipped, its findings are incomplete, so replay every
+  // part.
   const bool left_parts_out = progress.started_parts > 0 && !progress.parts_finished;
   return replay.decision && left_parts_out ? ReplayFindings(spec, results) : std::move(replay);
 }

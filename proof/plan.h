@@ -27,10 +27,10 @@
 
 namespace faultline::proof {
 
-// Accepted results, by step.
+// The results that the coordinator has accepted for a job, by the name of their step.
 using Results = std::map<std::string, const v1::TaskResult*, std::less<>>;
 
-// The numbers of a job's unfinished tasks, by step.
+// Maps the name of each queued or running step to the number of its task within the job.
 using QueuedSteps = std::map<std::string, uint32_t, std::less<>>;
 
 // The maximum number of a job's parts that are in progress at once.
@@ -139,10 +139,11 @@ class Planner {
   // a costly task.
   bool NeedsTask(std::string_view step) const;
 
-  // Calls `judge` with the index of each part. `judge` returns whether its part is finished, and
-  // must not depend on other parts having been judged. Returns true once all parts are finished.
-  // Earlier replays may skip parts, but the one that returns true calls `judge` for every part, in
-  // order. A plan may call this only once.
+  // Calls `judge` with the index of each of `count` parts. `judge` requests that part's steps and
+  // returns whether the part is finished. It must not depend on its calls for other parts.
+  // ForEachPart returns true once all parts are finished. It may skip parts in earlier replays, but
+  // in the replay in which it returns true it calls `judge` for every part, in order. A plan may
+  // call this only once.
   bool ForEachPart(int count, absl::FunctionRef<bool(int)> judge);
 
   // Returns the results whose step names begin with `prefix`, keyed by the rest of the name.

@@ -30,6 +30,7 @@ std::string YesNo(bool truth) {
   return truth ? "yes" : "no";
 }
 
+// Returns how the entry's attempt at a task ended. An operator's correction has no attempt.
 std::string EndingOf(const v1::UsageEntry& entry) {
   return entry.attempt() == 0 ? "" : EnumLabel(v1::AttemptEnding_Name(entry.ending()));
 }

@@ -8,8 +8,9 @@ namespace faultline::cli {
 namespace {
 
 constexpr Client::RetryWindows kServerRetryWindows = {absl::Seconds(3), absl::Minutes(5)};
-// The first duration is how long calls are retried before the coordinator has ever answered. It is
-// longer here because another command may be opening or closing the store.
+// In both constants, the first duration is how long calls are retried before the coordinator has
+// ever answered, and the second applies after that. The first is longer for the embedded
+// coordinator because another command may be opening or closing the store.
 constexpr Client::RetryWindows kEmbeddedRetryWindows = {absl::Seconds(30), absl::Minutes(5)};
 constexpr absl::Duration kOrphanCheck = absl::Seconds(2);
 

@@ -52,10 +52,12 @@ absl::StatusOr<runner::Worker> MakeLocalWorker(const fs::path& cache,
 
 absl::Status CancelIfOrphan(const fs::path& data_folder, const v1::Job& job, Client& client,
                             const std::stop_token& stop) {
+  // Only a job that is tied to an EmbeddedRunner has a session id of this form.
   if (!IsHex(job.spec().session_id(), 2 * kIdBytes)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const fs::path file, LockFileOf(data_folder, job.spec().session_id()));
   ASSIGN_OR_RETURN(const std::optional<FileLock> lock,
                    FileLock::TryAcquire(file, FileLock::Mode::kShared));
+  // The runner still holds its lock, so its process is alive.
   if (!lock) return absl::OkStatus();
   RETURN_IF_ERROR(client.CancelJob(job.id(), "The command that ran the job died.", stop).status());
   return RemoveTree(file);
@@ -73,6 +75,7 @@ absl::StatusOr<std::unique_ptr<EmbeddedRunner>> EmbeddedRunner::Start(
 
   const uint32_t slots = options.slots == 0 ? runner::DefaultSlots() : options.slots;
   v1::RunnerProfile profile = runner::MakeProfile(slots, /*toolchains=*/{});
+  // A dedicated runner takes only the jobs that name its id.
   profile.set_dedicated(true);
 
   std::unique_ptr<EmbeddedRunner> self(new EmbeddedRunner(id, lock_file, std::move(lock)));

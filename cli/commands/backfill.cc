@@ -37,9 +37,9 @@ absl::StatusOr<absl::Time> ParseSince(const std::string& text) {
   return BadInput("--since {} should be a date since 1970, such as 2025-01-31", text);
 }
 
-// Moves the job's command into the project's settings. The job that proves a fix rewrites a
-// project's command to run each changed test case alone, but would run a job's own command as a
-// whole.
+// Moves the test command that the user typed from the job's spec into its project settings. The job
+// that proves a fix narrows a project's command to each changed test case in turn, whereas it would
+// run a command in the spec unchanged, as a single test.
 void MoveCommandToProject(Submission& submission) {
   v1::TestCommand& command = *submission.spec().mutable_command();
   if (command.argv().empty() || submission.working_copy().empty() || !command.directory().empty()) {
@@ -60,11 +60,13 @@ absl::StatusOr<Submission> PrepareBackfill(const BackfillFlags& flags) {
   ASSIGN_OR_RETURN(*backfill.mutable_on(), submission.ResolveRevision(flags.on));
   backfill.set_max_fixes(flags.max_fixes);
   backfill.set_any_message(flags.any_message);
+  // Setting `admission` asks the coordinator to prove and store the tests. An epicenter is the
+  // commit that introduced a bug.
   if (!flags.dry_run) submission.spec().mutable_admission()->set_skip_epicenter(!flags.epicenters);
   return submission;
 }
 
-// Returns the ids of the fix commits for which the job's repository has a proven, remembered test.
+// Returns the ids of the fix commits for which the job's repository has a proven, stored test.
 absl::StatusOr<std::set<std::string>> ListGuardedFixes(const v1::Job& job, Connection& connection) {
   v1::ListTestsRequest request;
   request.set_repository(job.spec().repository().url());

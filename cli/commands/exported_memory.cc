@@ -29,6 +29,8 @@ absl::Status Attach(std::string_view bytes, Submission& submission) {
   ASSIGN_OR_RETURN(v1::ExportedMemory memory, Parse(bytes));
   for (v1::RememberedTest& test : *memory.mutable_tests()) {
     UnescapeStrings(test);
+    // `drafts` and `copies` are the test's stored files: those that differ from the fix commit's,
+    // and copies of the others. The export holds their content, by digest.
     for (const auto* files : {&test.drafts(), &test.copies()}) {
       for (const v1::PutFile& file : *files) {
         const auto content = memory.files().find(file.digest());
@@ -41,6 +43,7 @@ absl::Status Attach(std::string_view bytes, Submission& submission) {
     }
   }
   submission.spec().mutable_tests()->Swap(memory.mutable_tests());
+  // This tells the coordinator to run these tests instead of its own stored ones.
   submission.spec().mutable_guard()->set_own_tests(true);
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 // `faultline prove`: runs a test before and on its fix ("time travel"). An "admission" asks the
-// coordinator to add the proven test to the memory (the stored regression tests), and then to find
-// the "epicenter", the commit that introduced the bug.
+// coordinator to add the proven test to the memory (the stored regression tests), under an
+// "incident" (the record of the bug). The coordinator then finds the "epicenter", the commit that
+// introduced the bug.
 
 #include "cli/commands/commands.h"
 #include "cli/commands/run_job.h"

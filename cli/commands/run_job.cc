@@ -35,6 +35,8 @@ class DelayedStop {
 absl::StatusOr<std::string> Submit(Submission& submission, const JobFlags& flags,
                                    Connection& connection) {
   v1::CreateJobRequest request;
+  // Commands that give a server the same request id share one job. Without a server a job runs only
+  // on its own command's runner, so it cannot be shared and gets a random id.
   const bool shared = !flags.request_id.empty() && !flags.connection.embedded();
   request.set_request_id(shared ? flags.request_id : RandomHex(16));
   *request.mutable_spec() = submission.spec();

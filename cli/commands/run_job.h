@@ -1,4 +1,5 @@
-// Submits a job, waits for it and prints it. Every job command uses these.
+// Submits a job, waits for it and prints it. Every command that starts a job uses these functions.
+// A command that is given no server runs a coordinator and a runner in its own process.
 #pragma once
 
 #include <cstddef>

@@ -10,6 +10,8 @@
 namespace faultline::cli {
 namespace {
 
+// A round is one draft (a test that a language model wrote) with its result. `problem` says why the
+// draft could not be run, and `feedback` why it was not proven.
 Span RoundState(const v1::DraftRound& round) {
   if (round.proven()) return {"proven", Tone::kGood};
   if (!round.draft().problem().empty()) return {"refused", Tone::kWarning};
@@ -38,6 +40,7 @@ void AddDrafts(Page& page, const v1::Job& job) {
     if (!round.feedback().empty()) page.AddParagraph(FirstLine(round.feedback()));
   }
 
+  // The runs of draft N have names that start with `draft-N/`. Leave out those of earlier drafts.
   v1::Job latest;
   const std::string prefix = fmt::format("draft-{}/", number);
   for (const v1::Run& run : job.runs()) {

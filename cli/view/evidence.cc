@@ -16,8 +16,10 @@ using Report = v1::EvidenceReport;
 
 constexpr int kMaxShown = 50;
 
-// A gap is a stored verdict whose job had been deleted. The rules are the logic that turns runs
-// into a verdict, and a verdict can be recomputed only by the version that made it.
+// Returns the overall result. VERIFIED means that a trusted key signed the bundle, and CONSISTENT
+// that no key was given to check against. A gap is a stored verdict whose job had been deleted. The
+// rules are the logic that turns runs into a verdict. They have versions, and a verdict can be
+// recomputed only by the version that made it.
 Span Headline(const Report& report) {
   if (report.signature() == Report::SIGNATURE_BROKEN) return {"BROKEN", Tone::kBad};
   if (!report.differences().empty()) return {"DIFFERS", Tone::kBad};
@@ -41,6 +43,8 @@ void AddList(Page& page, const google::protobuf::RepeatedPtrField<std::string>& 
   }
 }
 
+// The "memory" row counts the stored regression tests, the incidents (recorded bugs) and the
+// commits' pre-merge checks. A check is waived if a user allowed the merge despite its result.
 void AddContents(Page& page, const Report& report) {
   const v1::EvidenceHeader& header = report.header();
   page.AddTable(

@@ -36,7 +36,8 @@ std::string PlaceOf(const v1::Place& place) {
   return fmt::format("{}-{}", start, place.last_line());
 }
 
-// Returns a sort key. Parts with a lower rank are shown first.
+// Returns a sort key for one test's verdict (a "part" of the job). Lower ranks are shown first.
+// VERDICT_RECUR means that the change brings the test's bug back.
 int Rank(const v1::PartVerdict* part) {
   if (part->verdict() == v1::VERDICT_RECUR || part->verdict() == v1::VERDICT_FAILED) return 0;
   if (part->verdict() == v1::VERDICT_SAFE) return 3;

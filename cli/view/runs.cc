@@ -21,6 +21,8 @@ Row RunRow(const v1::Run& run) {
   return row;
 }
 
+// Adds a symptom: where a failure happened, an excerpt, and its message unless the excerpt already
+// shows that.
 void AddSymptom(Page& page, const v1::Symptom& symptom) {
   if (!symptom.location().empty()) page.AddQuote(symptom.location(), Tone::kFaint);
   page.AddQuote(symptom.excerpt());

@@ -29,6 +29,8 @@ std::string NeverSourceRules() {
   return rules;
 }
 
+// Opens the repository whose work tree contains `folder`. If there is none, or it ignores the
+// folder, uses a temporary repository in `scratch` with `folder` as its work tree.
 absl::StatusOr<git::Repository> OpenAround(const fs::path& folder, const fs::path& scratch) {
   absl::StatusOr<git::Repository> found = git::Repository::Discover(folder);
   if (found.ok() && !found->work_tree().empty()) {
@@ -48,6 +50,7 @@ absl::StatusOr<std::optional<git::Entry>> ReadEntry(git::Repository& repository,
   if (fs::canonical(path.parent_path(), ignored) != path.parent_path()) return std::nullopt;
 
   const fs::file_status status = fs::symlink_status(path, ignored);
+  // A tracked path that is a folder is a submodule, or a file that a folder has replaced.
   if (fs::is_directory(status) && tracked == git::Tracked::kYes) {
     const absl::StatusOr<git::Repository> submodule = git::Repository::Open(path);
     if (!submodule.ok()) return std::nullopt;

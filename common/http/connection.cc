@@ -126,6 +126,7 @@ void HttpConnection::SetDeadline(absl::Duration from_now) {
   }
   deadline_.expires_after(absl::ToChronoNanoseconds(from_now));
   deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
+    // The deadline may have been extended after the timer fired, but before this handler ran.
     const bool moved = self->deadline_.expiry() > asio::steady_timer::clock_type::now();
     if (!cancelled && !moved) self->Close();
   });
@@ -232,6 +233,7 @@ void HttpConnection::Send(Output output) {
 
 void HttpConnection::WriteFront() {
   const std::string& bytes = output_.front().bytes;
+  // While a body is being read, the read's deadline stays in force.
   if (!body_read_) SetDeadline(TransferTimeout(bytes.size()));
   auto then = [self = shared_from_this()](const ErrorCode& error, std::size_t /*size*/) {
     self->OnWritten(error);
@@ -249,6 +251,8 @@ void HttpConnection::OnWritten(const ErrorCode& error) {
   if (sent.is_last) {
     ErrorCode ignored;
     socket_.shutdown(asio::socket_base::shutdown_send, ignored);  // NOLINT(*-unused-return-value)
+    // The reply is complete. The table limits anonymous connections, and may now close this one to
+    // make room for others.
     table_.SetAnonymous(id_, true);
     SetDeadline(kLingerTime);
     StartDiscarding();

@@ -1,4 +1,4 @@
-// The request type of StatusServer's routes.
+// The request that StatusServer passes to the handler of a POST route.
 #pragma once
 
 #include <string>

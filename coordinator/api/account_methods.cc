@@ -46,6 +46,7 @@ absl::Status AuditRead(const Backend& backend, const Caller& caller, const std::
   return backend.loop.Apply([&](Batch& batch) { return Audit(batch, tenant, caller, action); });
 }
 
+// Reads `backend.stored`, in which secrets are still encrypted. `backend.store` would decrypt them.
 absl::Status Backup(const Backend& backend, const Call& call, const Send& send) {
   RETURN_IF_ERROR(AuditRead(backend, call.caller, kDefaultTenant, "took a backup"));
   return ReadBackup(*backend.stored.Snapshot(), send);
@@ -58,6 +59,8 @@ absl::Status Export(const Backend& backend, const Call& call, const Send& send) 
 
 }  // namespace
 
+// Each row gives the access that a caller needs, and the handler. An InLoop handler runs in the
+// coordinator's event loop, which makes all writes. An OutsideLoop handler runs on a worker thread.
 std::vector<Method> AccountMethods() {
   using enum Access;
   return {

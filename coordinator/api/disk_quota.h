@@ -34,9 +34,10 @@ class DiskQuota {
   // Returns ResourceExhausted if the disk's free space is below the minimum.
   absl::Status CheckDisk() const;
 
-  // Like CheckDisk, and also returns ResourceExhausted if this use has reached the tenant's limit
-  // or exceeds the disk's remaining free space. Under the second rule none of the three uses can
-  // outgrow the free space, so a tenant stays below three quarters of even a small disk.
+  // Like CheckDisk, and also returns ResourceExhausted if the tenant's bytes for this use have
+  // reached `max_tenant_bytes`, or exceed the space that is still free on the disk. The second rule
+  // protects a small disk: each of the three uses stops growing once it equals the free space, so
+  // together they take at most three quarters of the disk.
   absl::Status Check(const std::string& tenant, Use use);
 
   // Blocks until the tenant's write rate allows this many more bytes. Bulk writes are throttled

@@ -76,6 +76,7 @@ absl::StatusOr<v1::ListJobsResponse> ListJobs(const Caller& caller,
              : ParseRecord<JobRecord>(key, value);
     if (absl::IsDataLoss(record.status())) record = DamagedJob(id, record.status());
     RETURN_IF_ERROR(record.status());
+    // The stored regression tests that a spec lists can be large, so a listing omits them.
     record->mutable_job()->mutable_spec()->clear_tests();
     *page.add_jobs() = std::move(*record->mutable_job());
     return true;
@@ -106,6 +107,8 @@ absl::StatusOr<v1::UploadResponse> Upload(const Caller& caller, const v1::Upload
 
 }  // namespace
 
+// Each row gives the access that a caller needs, and the handler. An InLoop handler runs in the
+// coordinator's event loop, which makes all writes. An OutsideLoop handler runs on a worker thread.
 std::vector<Method> JobMethods() {
   using enum Access;
   return {

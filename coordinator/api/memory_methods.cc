@@ -21,6 +21,9 @@ absl::StatusOr<v1::ListActivityResponse> ListActivity(const Caller& caller,
 
 }  // namespace
 
+// Each row gives the access that a caller needs, and the handler. An InLoop handler runs in the
+// coordinator's event loop, which makes all writes. An OutsideLoop handler runs on a worker thread.
+// proto/faultline/v1/memory_service.proto explains each method.
 std::vector<Method> MemoryMethods() {
   using enum Access;
   return {

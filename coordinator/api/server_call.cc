@@ -73,10 +73,10 @@ absl::StatusOr<std::string> ServerCall::EncodeWithinBudget(const Message& respon
   ASSIGN_OR_RETURN(std::string bytes, Encode(response));
   if (bytes.size() <= kMaxUnchargedBytes) return bytes;
 
-  // The budget never refuses a piece of an export, or a response of at most twice its request's
-  // size, because that would abort the export or hide that a job was created. Their RAM is bounded
-  // anyway: few exports run at once, and a response that echoes its request reuses the budget that
-  // the request had.
+  // Two kinds of response are charged even if that exceeds the budget. Refusing a piece of an
+  // export would abort the export, and only a few exports run at once. Refusing a response of at
+  // most twice its request's size could hide from the client that its job was created, and such a
+  // response mostly reuses the budget that the request had.
   if (method_.pool == CallPool::kExports || bytes.size() <= 2 * parsed_bytes_) {
     response_bytes_.ForceGrow(bytes.size());
   } else {

@@ -12,8 +12,8 @@
 
 namespace faultline::coordinator {
 
-// Who makes a call, and what the call holds of its tenant's limits. It is acquired before the
-// call's request is read.
+// The caller's identity, and the call's reservations against its tenant's limits. A call gets its
+// Admission before its request is read.
 struct Admission {
   Credentials credentials;
   Caller caller;

@@ -94,6 +94,7 @@ absl::Status Publish(const fs::path& staging, const fs::path& folder) {
   return fsync(parent.get()) == 0 ? absl::OkStatus() : SystemError("sync " + folder.string());
 }
 
+// Returns the absolute path without dots or a trailing slash.
 fs::path Normal(const fs::path& folder) {
   return (fs::absolute(folder) / "").lexically_normal().parent_path();
 }

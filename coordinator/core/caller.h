@@ -6,6 +6,7 @@
 
 namespace faultline::coordinator {
 
+// The number of random bytes in Caller::entropy: 6 for a new token's id, and 32 for its secret.
 inline constexpr std::size_t kEntropyBytes = 38;
 
 // The authenticated identity of a call.

@@ -63,10 +63,10 @@ absl::StatusOr<Effects> Core::Step(const Reader& store, const EventSource& next_
   RETURN_IF_ERROR(NotifyObserver(batch));
   changes.Merge(tasks_.TakeEffects());
 
-  // Handle newly queued tasks that no runner can take. A new job's task is requeued with fewer
-  // requirements if its repository's path could be a symlink. If that does not help, the job is
-  // refused unless a runner that may read the repository connects soon. A retry may return to the
-  // runner on which it failed.
+  // Handle newly queued tasks that no runner can take. For a new job's first task, `access_check_`
+  // refuses the job unless a runner that may read its repository connects soon. If the repository's
+  // path could be a symlink into a folder that a runner may read, it first requeues the task with
+  // fewer requirements. A retried task is allowed back on the runner on which it failed.
   RETURN_IF_ERROR(access_check_.Watch(batch, changes.queued_first_tasks));
   RETURN_IF_ERROR(RelaxAntiAffinity(batch, changes.queued_retries));
   changes.Merge(tasks_.TakeEffects());

@@ -57,9 +57,12 @@ class Core {
 
   const CoreOptions options_;
   OpenJobState open_jobs_;
+  // The task queue and the leases.
   Tasks tasks_;
+  // The connected runner processes.
   Fleet fleet_;
   Jobs jobs_;
+  // The runners' long polls, through which they report results and receive tasks.
   Exchanges exchanges_;
   Runners runners_;
   RepositoryAccessCheck access_check_;

@@ -70,6 +70,8 @@ absl::Status Jobs::ResumeRestored(Batch& batch) {
   return absl::OkStatus();
 }
 
+// Discards the job's tasks and results, because it began under another version of the rules (the
+// logic that turns runs into a verdict).
 absl::Status Jobs::Restart(Batch& batch, const JobRecords& job) {
   for (const TaskRecord& task : job.tasks) {
     RETURN_IF_ERROR(tasks_.Discard(batch, job, task.number()));
@@ -130,6 +132,8 @@ absl::Status Jobs::Cancel(Batch& batch, const JobRecords& job, const std::string
   return Stop(batch, job, v1::JOB_STATE_CANCELLED, reason);
 }
 
+// Restricts the job to the tenant's own runners, or lifts that restriction. A restricted job's
+// tasks are taken away from hosted runners (those that all tenants share).
 absl::Status Jobs::SetSelfHostedOnly(Batch& batch, const JobRecords& job, bool only) {
   if (only == job.record.self_hosted_only()) return absl::OkStatus();
   batch.Change(job).set_self_hosted_only(only);
@@ -307,6 +311,7 @@ absl::Status Jobs::End(Batch& batch, const JobRecords& job, const proof::Replay*
     for (const uint32_t number : PlanOrder(job, *replay)) record.add_plan_order(number);
     ended.MergeFrom(replay->findings);
   }
+  // Each test that the job proved records the version of the rules under which it was proven.
   for (v1::RememberedTest& test : *ended.mutable_proofs()) {
     test.set_rules_version(ended.rules_version());
   }

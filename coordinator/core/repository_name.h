@@ -24,6 +24,8 @@ std::string CanonicalRepository(std::string_view url);
 // tenant's own runners.
 std::string LooseRepositoryName(std::string_view url);
 
+// Returns whether an entry of Tenant.pinned_repositories names the repository or a prefix of its
+// path.
 bool IsPinned(const v1::Tenant& tenant, std::string_view url);
 
 }  // namespace faultline::coordinator

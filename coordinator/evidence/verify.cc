@@ -14,7 +14,9 @@ namespace {
 
 using Item = v1::EvidenceItem;
 
-// Builds the report from a bundle's items, in order. Holds the results of only one job at a time.
+// Builds the report from a bundle's items, in order. Each job is followed by its results, from
+// which its verdict is recomputed. Every disagreement is added to the report as a "difference".
+// Holds the results of only one job at a time.
 class Verifier {
  public:
   explicit Verifier(std::string trusted_key) : trusted_key_(std::move(trusted_key)) {}
@@ -108,7 +110,10 @@ class Verifier {
 
   std::string trusted_key_;
   v1::EvidenceReport report_;
+  // Checks that each stored record, such as a test or an incident (a recorded bug), agrees with the
+  // jobs that it cites.
   ClaimChecker claims_{report_};
+  // The job that is being read, and the results of its tasks so far, by the names of their steps.
   std::optional<v1::Job> job_;
   std::map<std::string, v1::TaskResult> results_;
 };

@@ -19,8 +19,8 @@ constexpr absl::Duration kProofScanInterval = absl::Minutes(10);
 // Bounds the time that one scan takes in the event loop.
 constexpr int kMaxProofsPerScan = 100;
 
-// True if the test awaits a new proof, and its last attempt, if any, ended at least
-// kProofRetryDelay ago.
+// True if the test awaits a new proof, is not quarantined (set aside by an admin), and its last
+// attempt, if any, ended at least kProofRetryDelay ago.
 absl::StatusOr<bool> IsProofDue(const std::string& tenant, const v1::MemoryTest& test,
                                 Batch& batch) {
   if (!AwaitsNewProof(test) || test.has_quarantine()) return false;
@@ -78,6 +78,8 @@ absl::Status ReplaceProof(const JobRecords& job, v1::RememberedTest& proof, v1::
     test.clear_reproof();
   }
   Save(batch, tenant, test);
+  // Guards (the pre-merge runs of the stored tests) ignore an unproven test. Once it is proven
+  // again, their earlier results are out of date.
   if (!was_unproven) return absl::OkStatus();
 
   RETURN_IF_ERROR(InvalidateGuards(batch, tenant, test.repository()));
@@ -89,6 +91,7 @@ absl::Status RecordNewProof(const JobRecords& job, Batch& batch) {
   const std::string& tenant = job.id.tenant;
   const std::string& id = job.job().test_id();
   ASSIGN_OR_RETURN(v1::MemoryTest test, RequireTest(batch, tenant, id));
+  // A trial is the summary of an ended job, which is kept in the test's history.
   const v1::Trial trial = AddTrial(batch, job, test.test().incident_id(), id);
   if (job.job().verdict() == v1::VERDICT_PROVEN && !job.job().proofs().empty()) {
     v1::RememberedTest& proof = *batch.Change(job).mutable_job()->mutable_proofs(0);
@@ -113,6 +116,7 @@ absl::Status RecordNewProof(const JobRecords& job, Batch& batch) {
 absl::Status FollowWithNewProofs(const JobRecords& job, Batch& batch, JobControl& jobs) {
   const std::string& tenant = job.id.tenant;
   const v1::JobSpec& parent = job.job().spec();
+  // With `own_tests`, the job's tests came from the client and are not the stored ones.
   if (job.job().state() != v1::JOB_STATE_CONCLUDED || parent.guard().own_tests()) {
     return absl::OkStatus();
   }
@@ -124,6 +128,8 @@ absl::Status FollowWithNewProofs(const JobRecords& job, Batch& batch, JobControl
     ASSIGN_OR_RETURN(v1::JobSpec spec,
                      ExaminationSpec(batch, tenant, test, v1::ExamineTestRequest::KIND_PROOF,
                                      parent.session_id()));
+    // `fails_by` declares that another ending than a failed assertion, such as a timeout, is the
+    // bug. If the stored test declares none, use what the user declared for the ended job.
     if (spec.command().fails_by() == v1::FAILS_BY_UNSPECIFIED) {
       spec.mutable_command()->set_fails_by(parent.command().fails_by());
     }

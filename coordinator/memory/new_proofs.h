@@ -1,7 +1,8 @@
-// New proofs. A test is remembered (stored as a regression test) once it is proven, that is, seen
-// to fail before its fix and pass on it. The rules for which failures count have versions. If an
-// older version accepted a failure that the current one may not, a job proves the test again. If
-// that job disproves the test, the test is marked unproven.
+// Proves stored regression tests again after an upgrade. A test is stored once it is proven, that
+// is, seen to fail before its fix and pass on it. The rules that decide which failures count have
+// versions. If a test was proven under an older version, by a failure that the current version
+// might not accept, a job proves it again. That job is the "new proof". If it disproves the test,
+// the test is marked unproven.
 #pragma once
 
 #include <string>

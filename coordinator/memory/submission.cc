@@ -12,6 +12,9 @@
 namespace faultline::coordinator {
 namespace {
 
+// Validates the spec's `admission`: its request to store the tests that the job proves, optionally
+// under an incident (a recorded bug). A draft job has a language model write such a test, and a
+// time travel job proves a test by running it before and on its fix.
 absl::Status CheckAdmission(const Reader& reader, const std::string& tenant,
                             const v1::JobSpec& spec) {
   const std::string& incident_id = spec.admission().incident_id();
@@ -98,6 +101,8 @@ absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobReque
                                   Batch& batch, JobControl& jobs) {
   v1::JobSpec spec = request.spec();
   RETURN_IF_ERROR(CheckNotInternalRequest(request.request_id()));
+  // A guard runs regression tests on a proposed change. With `own_tests` the client supplies them.
+  // For every other job, only the coordinator may fill in `tests`.
   if (spec.tests().empty() == spec.guard().own_tests()) {
     return BadInput("only a guard with `own_tests` may bring tests, and it must bring some");
   }
@@ -106,6 +111,7 @@ absl::StatusOr<v1::Job> SubmitJob(const Caller& caller, const v1::CreateJobReque
 
   ASSIGN_OR_RETURN(const JobRecords* job,
                    StartJob(caller, std::move(spec), batch, jobs, "", request.request_id()));
+  // If the job is a pre-merge check, record on its commit that the check is running.
   if (job->open()) RETURN_IF_ERROR(RecordCheckJob(*job, batch));
   return jobs.View(batch, *job);
 }

@@ -15,6 +15,7 @@ bool IsPassing(v1::Verdict verdict) {
          verdict == v1::VERDICT_SKIPPED;
 }
 
+// True if the job came from a `faultline` command that runs its own coordinator, without a server.
 bool IsEmbedded(const v1::Job& job) {
   return job.submitter() == EmbeddedCaller().name;
 }
@@ -47,8 +48,9 @@ absl::StatusOr<bool> IsByAdmin(const v1::Job& job, const Reader& reader) {
   return user ? user->role() >= v1::ROLE_ADMIN : IsEmbedded(job);
 }
 
-// True if the check records another job, and that job has not passed. It makes no difference if the
-// check is only advisory or has been waived.
+// True if the commit's check (its recorded pre-merge result) comes from another job, and that job
+// has not passed. This holds even if the check does not block merging, or a user has allowed the
+// merge anyway.
 bool IsBlockedByAnotherJob(const v1::Check& check, const v1::Job& job) {
   return !check.job_id().empty() && check.job_id() != job.id() && !IsPassing(check.verdict());
 }
@@ -62,9 +64,10 @@ absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& 
   const std::string_view setting = ChosenSetting(ended, repository);
   if (setting.empty() && BaseWasDefaultTip(job)) return "";
 
-  // An admin may choose another base or other settings, but may not use them to replace another
-  // job's failing result. To dismiss that result the admin must override the check, which the audit
-  // log records.
+  // An admin may choose another base or other settings, with two exceptions. The base may not be
+  // the commit itself, since the job would then see no change. And the job may not replace another
+  // job's failing result, unless it repeats that job with the same base and no settings of its own.
+  // To dismiss that result the admin must override the check, which the audit log records.
   ASSIGN_OR_RETURN(const bool by_admin, IsByAdmin(ended, reader));
   const bool repeats = setting.empty() && check.base() == ended.base().id();
   const bool evades =
@@ -74,9 +77,10 @@ absl::StatusOr<std::string> DeviationOf(const JobRecords& job, const v1::Check& 
   return fmt::format("it chose its own {}", setting);
 }
 
-// True if the job got a clear verdict for the stored test, or had a reason not to run it: the test
-// is quarantined (set aside, and so not in the job's spec), or the current rules do not accept its
-// proof.
+// True if the job got a clear verdict for the stored test, or had a reason not to run it. One
+// reason is that the test is quarantined (set aside, and so not in the job's spec). The other is
+// that the test counts as unproven, because the current version of Faultline does not accept the
+// runs that once proved it.
 bool AccountsFor(const v1::Job& job, const std::string& test_id) {
   const auto test = std::ranges::find(job.spec().tests(), test_id, &v1::RememberedTest::id);
   if (test == job.spec().tests().end() || proof::IsUnproven(*test)) return true;

@@ -19,6 +19,8 @@ struct SecretKind {
   std::string_view remedy;
 };
 
+// The secrets are the key that signs exported evidence, the credentials for a forge (a code host
+// such as GitHub), and the URLs and signing keys of notification receivers.
 inline constexpr std::array kSecretKinds = {
     SecretKind{"evidence-key/", "the evidence key",
                "give auditors the new one, from `faultline evidence key`"},

@@ -13,7 +13,8 @@
 namespace faultline::coordinator {
 namespace {
 
-// The estimate of a request's size may include bytes of other calls on the same connection.
+// While a request arrives, its size is estimated from the bytes that its connection has received.
+// Those may include bytes of other calls, so the estimate's limit is twice the real one.
 constexpr std::size_t kMaxEstimatedRequestBytes = 2 * kMaxMessageBytes;
 
 std::string_view Header(const grpc::ServerContextBase& context, const char* name) {

@@ -49,7 +49,8 @@ class GrpcConnections {
   const int eviction_threshold_;
 
   absl::Mutex mutex_;
-  // The latest connection on each descriptor. gRPC may already have closed some of them.
+  // `by_peer_` holds the latest connection on each descriptor, and `peers_` maps the descriptor to
+  // that connection's peer. gRPC may already have closed some of the connections.
   std::map<std::string, Connection, std::less<>> by_peer_ ABSL_GUARDED_BY(mutex_);
   std::map<int, std::string> peers_ ABSL_GUARDED_BY(mutex_);
   absl::Time last_eviction_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();

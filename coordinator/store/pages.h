@@ -44,7 +44,8 @@ absl::Status FillPage(const Reader& reader, const std::vector<Range>& ranges,
   return absl::OkStatus();
 }
 
-// FillPage for a list that returns every record unchanged.
+// Like FillPage, for a list that returns every record unchanged. `add` is the response's method
+// that appends an element, such as `add_events`.
 template <typename Record, typename Request, typename Response>
 absl::StatusOr<Response> ReadPage(const Reader& reader, const Range& range, const Request& request,
                                   Record* (Response::*add)()) {

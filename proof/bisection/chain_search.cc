@@ -45,6 +45,8 @@ bool ChainSearch::Advance() {
 
 // Fills idle slots with the probes that the search is most likely to need next.
 void ChainSearch::RunSpeculatively() {
+  // Each entry is a state that the search may reach, keyed by its probability. The most likely
+  // state is expanded first, with one new state for each predicted result of its next probe.
   std::multimap<double, SearchOrder, std::greater<>> futures = {{1.0, search_}};
   int moves = 1 + kMovesPerSlot * std::min(prober_.idle_slots(), kMaxParallelSlots);
   while (!futures.empty() && moves-- > 0 && prober_.idle_slots() > 0 && prober_.runs_left() > 0) {
@@ -65,6 +67,9 @@ void ChainSearch::RunSpeculatively() {
 }
 
 Boundary ChainSearch::boundary() const {
+  // `bounds.inside` is the distance (the index in the chain) of the oldest bad commit, or
+  // kAnchorDistance if no probed commit is bad. `bounds.outside` is that of the good or absent
+  // commit beyond it.
   const Bounds bounds = search_.Failures();
   Boundary boundary = {.exact = IsExact(bounds)};
   if (bounds.inside != SearchOrder::kAnchorDistance) boundary.bad = At(bounds.inside);
@@ -82,6 +87,9 @@ Boundary ChainSearch::boundary() const {
     if (!boundary.at_symptom_change.empty()) boundary.at_symptom_change.push_back(&chain_[*newer]);
   }
 
+  // A lost probe gave no result because of infrastructure errors. If its commit is newer than the
+  // oldest bad one and is really good, the failure began at a commit between it and the nearest
+  // newer bad commit, which is included. `suspect` walks over those commits.
   int suspect = 0;
   for (const auto& [distance, result] : results_) {
     if (result.state == v1::Probe::STATE_BAD) suspect = distance;

@@ -37,10 +37,10 @@ struct Boundary {
   // A lost commit that is newer than `bad` might really be good, and the failure would then begin
   // after it. This holds the commits at which the failure could begin in that case, newest first.
   std::vector<const v1::Commit*> hidden_by_losses;
-  // The commits at which the bug's own symptom (the one on the fix's parent) may have first
-  // appeared, if untestable commits hide that place. Let X be the oldest commit with that symptom.
-  // If untestable commits lie between X and an older commit with another symptom, this holds them,
-  // newest first, and then X. Otherwise it is empty.
+  // Set if the test fails in two ways, and untestable commits hide where one way changes to the
+  // other. Let X be the oldest commit on which the test fails as it does on the fix's parent. If
+  // untestable commits lie between X and an older commit that fails differently, this holds those
+  // commits, newest first, and then X. Any of them may have introduced the bug's own symptom.
   std::vector<const v1::Commit*> at_symptom_change;
 
   bool never_passed() const { return !clean || clean->result.state != v1::Probe::STATE_GOOD; }

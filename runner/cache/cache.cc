@@ -151,6 +151,7 @@ fs::path Cache::SlotOf(const Key& key) const {
 void Cache::EvictIfOverLimit(uint64_t added_bytes) const {
   const UsageCounter counter(folder_ / kUsageFile);
   const CacheUsage bound = {.bytes = max_bytes_, .entries = kMaxEntries};
+  // The counter keeps a running total, so that the cache need not be scanned for every new entry.
   if (counter.AddIfWithin({.bytes = added_bytes, .entries = 1}, bound)) return;
 
   std::vector<Slot> slots = ListSlots(folder_);

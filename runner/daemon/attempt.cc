@@ -58,11 +58,14 @@ absl::StatusOr<Login> CloneLogin(CoordinatorClient& coordinator,
          SleepFor(absl::Seconds(1), stop)) {
     answer = coordinator.GetCloneCredential(request, stop);
   }
+  // A coordinator that lacks this method has no credential to give, so fetch without one.
   if (absl::IsUnimplemented(answer.status())) return Login();
   RETURN_IF_ERROR(WithContext(answer.status(), "cannot fetch without a credential"));
   return Login{answer->user(), answer->password()};
 }
 
+// Converts an error to a refusal if the task's input is at fault, and otherwise to a fault (an
+// infrastructure error). A result that is too large to send also becomes a refusal.
 v1::TaskResult ToTaskResult(absl::StatusOr<v1::TaskResult> outcome) {
   v1::TaskResult result;
   const std::string error = Truncate(MessageOf(outcome.status()), kMaxErrorBytes);
@@ -83,9 +86,10 @@ v1::TaskResult ToTaskResult(absl::StatusOr<v1::TaskResult> outcome) {
   return result;
 }
 
-// Returns the decline (a request to give the task to another runner) to report, if any.
-// `if_possible` is empty unless the task has a result, but another runner might do better. It is
-// then the reason that was passed to TaskContext::decline_if_possible.
+// Returns the decline (a request to give the task to another runner) to report, if any. A task that
+// failed is declined if its error asks for that. A task that has a result is declined if
+// `if_possible` is not empty. That is the reason, passed to TaskContext::decline_if_possible, why
+// another runner might do better.
 std::optional<v1::Decline> DeclineOf(const absl::Status& status, const std::string& if_possible) {
   const std::optional<DeclineScope> scope = DeclineScopeOf(status);
   if (status.ok() ? if_possible.empty() : !scope) return std::nullopt;

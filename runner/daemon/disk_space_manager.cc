@@ -36,8 +36,9 @@ Worker DiskSpaceManager::Wrap(Worker worker) const {
     first_try.meter = [&sandbox_time](absl::Duration time) { sandbox_time += time; };
     absl::StatusOr<v1::TaskResult> result = disk_space.RunWhileEvicting(worker, first_try, task);
 
-    // The failed try's files are deleted by now, so the disk is not full. It may have been full
-    // during the try if its free space is less than the caches' size limit.
+    // The failed try's files are deleted by now, so free space does not show whether the disk was
+    // full during the try. Assume that it may have been if less space is free than the caches may
+    // take. A task that has a language model draft a test is never repeated.
     const bool may_have_filled_disk = absl::IsInternal(result.status()) && !task.has_draft() &&
                                       !context.stop.stop_requested() &&
                                       !disk_space.HasFree(disk_space.cache_bytes_);

@@ -1,4 +1,4 @@
-// Streams an attempt's log to the coordinator.
+// Streams the log of an attempt (one execution of a task) to the coordinator.
 #pragma once
 
 #include <cstdint>

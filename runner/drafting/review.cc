@@ -41,6 +41,8 @@ class DraftReviewer {
   absl::Status Check(const std::string& path, const std::string& content) const {
     ASSIGN_OR_RETURN(const std::string old_content, ContentOnFix(path));
     ASSIGN_OR_RETURN(const bool is_test, IsTestFile(path));
+    // A source file may be changed if only its inline tests, such as Rust's `#[test]` functions,
+    // differ.
     const bool only_inline_tests = fix_.contains(path) && IsSourceWithInlineTests(path, content) &&
                                    !CompareInlineTests(path, old_content, content).source;
     if (!is_test && !only_inline_tests) {
@@ -53,6 +55,8 @@ class DraftReviewer {
       return BadInput("{} belongs to a proven test, which stays as it is. Use a new file.", path);
     }
     const Language* language = LanguageOf(path);
+    // The old content is passed as the later version, so that the result is the old cases that the
+    // draft no longer has unchanged.
     const std::vector<CaseName> lost = language != nullptr
                                            ? ChangedCases(*language, old_content, {content})
                                            : std::vector<CaseName>();
@@ -88,6 +92,7 @@ class DraftReviewer {
     return ContentOf(repository_, fix_.at(path));
   }
 
+  // A file that starts with `#!` is a script, except that Rust source may start with `#![...]`.
   static git::Mode ModeFor(const std::string& path, std::string_view content) {
     const bool is_script = content.starts_with("#!") && !IsSourceWithInlineTests(path, content);
     return is_script ? git::Mode::kExecutable : git::Mode::kRegular;

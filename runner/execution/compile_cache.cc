@@ -97,8 +97,9 @@ void CompileCache::RecordMisses(const fs::path& exchange, const TreeView& tree) 
   misses_.Add(store_name_, times);
 }
 
-// Takes the misses that a run on this tree would repeat, if together they cost at least
-// kMinCompileTime. All returned modules belong to one interpreter.
+// A miss is a module that an earlier run had to compile because the store lacked it. Removes from
+// `misses_` and returns those that a run on this tree would compile again, if together they cost at
+// least kMinCompileTime. All returned modules belong to one interpreter.
 CompileTimes CompileCache::TakeCostlyMisses(const TreeView& tree) {
   CompileTimes repeated;
   absl::Duration spent;

@@ -94,6 +94,7 @@ void WorkingCopyDependencies::HideLocalBuilds(const PackageCache& cache,
                                               MountLayout& layout) const {
   if (cache.local_builds == nullptr) return;
   for (const std::string& package : found_.package_names) {
+    // The name comes from a manifest and is used as a path, so it must not lead out of the cache.
     if (!StaysInside(package)) continue;
     for (const fs::path& build : cache.local_builds(cache.outside, package)) {
       layout.AddEmptyVolume(kHomeInside / cache.path_in_home / build);
@@ -101,6 +102,8 @@ void WorkingCopyDependencies::HideLocalBuilds(const PackageCache& cache,
   }
 }
 
+// Returns whether each of these files is the same in the checkout as in the working copy. If one
+// differs, what was installed from it is not valid for the checkout.
 bool WorkingCopyDependencies::MatchesCheckout(
     const Checkout& checkout, const std::vector<fs::path>& required_unchanged_files) const {
   return std::ranges::all_of(required_unchanged_files, [&](const fs::path& file) {
@@ -114,6 +117,7 @@ bool WorkingCopyDependencies::MatchesCheckout(
 bool WorkingCopyDependencies::AddFolder(const LocalDependencies::Folder& folder,
                                         MountLayout& layout) const {
   bool shown = false;
+  // Borrow makes a path of the working copy visible, unless the tree has that path itself.
   for (const fs::path& part : folder.parts) shown |= layout.Borrow(part);
   if (!shown) return false;
 
@@ -125,6 +129,8 @@ bool WorkingCopyDependencies::AddFolder(const LocalDependencies::Folder& folder,
   } else if (fs::is_symlink(real, ignored)) {
     return true;
   }
+  // Hide what the user built from the working copy, so that the run cannot use it in place of the
+  // code under test.
   for (const fs::path& output : folder.contents.build_output) {
     if (Exists(real / output)) layout.AddMount(Mount::EmptyFolder(real / output));
   }

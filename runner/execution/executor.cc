@@ -24,6 +24,7 @@
 namespace faultline::runner {
 namespace {
 
+// A name that ends in "Inside" is a path as seen from inside the sandbox.
 constexpr std::string_view kTreeInside = "/faultline/tree";
 constexpr const char* kFixturesInside = "/faultline/fixtures";
 constexpr absl::Duration kDefaultMaxTimeout = absl::Hours(6);
@@ -58,6 +59,8 @@ Environment EnvironmentFor(const Toolchain& toolchain, const v1::Project& projec
   return env;
 }
 
+// Mounts the host's package caches, such as Maven's. A cache is writable, through an overlay, only
+// if the tree has a file such as pom.xml which shows that the project uses it.
 void AddCaches(const Toolchain& toolchain, const Checkout& checkout, const v1::RunTask& task,
                const WorkingCopyDependencies& dependencies, MountLayout& layout) {
   const auto has = [&](const std::string& file) {
@@ -149,8 +152,11 @@ class SandboxExecutor final : public Executor {
     for (const auto& [name, value] : task.command().env()) environment.env[name] = value;
     AddCaches(toolchain, checkout, task, dependencies_, environment.layout);
 
+    // The checkout may lack content that this runner could not fetch. If the setup needs it, or the
+    // build below reads it, hand the task back for another runner.
     RETURN_IF_ERROR(DeclineIfMissingContentUsed(checkout, project.setup(), {}));
     LayerBuilder layers(cache_, environment, repository.url() + '\n' + toolchain.fingerprint);
+    // `obstacle` is set if the setup or the build fails. It is then the result of the run.
     ASSIGN_OR_RETURN(LayerBuilder::FailedResult obstacle,
                      layers.SetUp(project.setup(), checkout, permissions));
     if (obstacle) return *obstacle;
@@ -256,6 +262,8 @@ absl::StatusOr<std::unique_ptr<Executor>> Executor::Create(ExecutorOptions optio
 
   if (!options.working_copy.empty()) {
     RETURN_IF_ERROR(Canonicalize(options.working_copy));
+    // The tree is mounted at the working copy's path, where it must not hide the sandbox's own
+    // folders.
     if (IsWithin("/usr", options.working_copy) || IsWithin(kTreeInside, options.working_copy)) {
       return BadInput("A tree cannot take the place of {}. Move the repository to another folder.",
                       options.working_copy.string());

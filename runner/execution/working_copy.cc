@@ -6,6 +6,8 @@
 namespace faultline::runner {
 namespace {
 
+// Returns whether `repository` contains the HEAD commit of `other`, which shows that they are
+// checkouts of the same project.
 bool HasHeadOf(git_repository* repository, git_repository* other) {
   git_oid head;
   git::Owned<git_commit, git_commit_free> commit;

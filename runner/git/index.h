@@ -30,9 +30,9 @@ struct IndexEntry {
 using IndexUpdates = std::map<std::string, std::optional<IndexEntry>>;
 
 // Reads the earlier index from `beneath`, applies the updates, and writes the result into
-// `git_folder`. `beneath` is a merged view of the git folders that earlier calls wrote. If it is
-// empty, the index starts with no entries. The result is never a split index (one stored as two
-// files), since libgit2 could not read that.
+// `git_folder`. `beneath` holds the git folders that earlier calls wrote, stacked like the layers
+// of an overlay. If it has none, the index starts with no entries. The result is never a split
+// index (one stored as two files), since libgit2 could not read that.
 absl::Status WriteIndex(const runner::FolderStack& beneath, const IndexUpdates& updates,
                         const fs::path& git_folder);
 

@@ -33,10 +33,14 @@ constexpr std::size_t kMaxReportBytes = std::size_t{128} << 20;
 // misbehaving client reaches this timeout.
 constexpr timeval kReplyTimeout = {.tv_sec = 20};
 
+// Converts `inside`, a sandbox's path within the exchange folder (which it shares with the runner),
+// to the same file's path on the host.
 fs::path OnHost(const fs::path& exchange, const fs::path& inside) {
   return exchange / inside.lexically_relative(launcher::kExchange);
 }
 
+// Writes the launcher and the library that redirects test tools to it. Also writes an empty file
+// named after each known test tool, which tells that library to intercept the tool.
 absl::Status Install(const fs::path& exchange) {
   RETURN_IF_ERROR(WriteFile(OnHost(exchange, launcher::kLauncher), kLauncherProgram.bytes(), 0755));
   RETURN_IF_ERROR(WriteFile(OnHost(exchange, launcher::kPreload), kPreloadLibrary.bytes(), 0755));
@@ -117,6 +121,8 @@ Interceptor::~Interceptor() = default;
 
 absl::Status Interceptor::Prepare(SandboxSpec& spec) const {
   spec.mounts.push_back(Mount::File(fmt::format("{}\n", launcher::kPreload), "/etc/ld.so.preload"));
+  // Each earlier step's script first creates a file named after its shell's PID. The descendants of
+  // a process with such a file are not intercepted.
   for (Step& prelude : std::span(spec.steps).first(spec.steps.size() - 1)) {
     prelude.argv.back().insert(0, fmt::format(": > {}/$$; ", launcher::kExemptFolder));
   }
@@ -130,6 +136,8 @@ absl::Status Interceptor::LinkStaticPrograms(std::vector<std::string>& argv,
   for (const Toolset* toolset : Toolsets()) {
     for (const StaticProgram& program : toolset->static_programs) {
       const std::string first = argv.front();
+      // A program that is given by its path is not looked up on PATH, so start it through the
+      // launcher directly.
       if (first.ends_with(fmt::format("/{}", program.name))) {
         argv.insert(argv.begin(), {launcher::kLauncher, first});
       }

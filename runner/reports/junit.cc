@@ -39,7 +39,8 @@ std::string OutputOf(pugi::xml_node test) {
   return std::string(Trim(output));
 }
 
-// Returns the case's full name. Some tools give every case the same class, so use the suites then.
+// Returns the case's full name, `class::name`. Some tools give no class, or give every case the
+// class "test". The names of the enclosing suites then take the class's place.
 std::string NameOf(pugi::xml_node test) {
   std::string name = Attribute(test, "name");
   const std::string group = Attribute(test, "classname");
@@ -61,7 +62,7 @@ ReportedFailure FailureAt(pugi::xml_node fault, std::string name, std::string cl
 }
 
 // Returns the one failure to report for the case. A failure outside the case's body, as in a
-// fixture, takes priority.
+// fixture, takes priority, because it is an obstacle: a reason why the test did not run.
 std::optional<ReportedFailure> FailureOf(pugi::xml_node test, bool skipped) {
   const std::string name = Attribute(test, "name");
   const std::string class_name = Attribute(test, "classname");
@@ -108,6 +109,8 @@ void ReadSkip(pugi::xml_node test, const std::string& name, Report& report) {
 
 void ReadFailedCase(pugi::xml_node test, const std::string& name, const ReportedFailure& failure,
                     Report& report) {
+  // If the XML gives no details, as with CTest, the case is taken to be a whole program.
+  // ExplainProgramEnds later works out why it failed.
   const bool has_no_details = !failure.is_error && failure.type.empty() &&
                               failure.message.empty() && Trim(failure.text).empty() &&
                               !ObstacleOf(failure);
@@ -139,6 +142,7 @@ void ReadJunitCase(pugi::xml_node test, const std::string& name, Report& report)
     AddFailedProgram(report, name, "", OutputOf(test));
   } else if (!IsFileLevelCase(own_name)) {
     AddPass(report, name);
+    // A CTest case is a whole program, so keep what it printed for later examination.
     if (IsCTestCase(test)) report.mutable_cases()->rbegin()->set_output(OutputOf(test));
   }
 }

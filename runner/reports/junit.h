@@ -7,8 +7,9 @@
 
 namespace faultline::runner {
 
-// Adds one file's cases and obstacles (reasons why a test did not run) to the report, and marks the
-// report as begun and finished. Adds an obstacle if the file is not valid JUnit XML.
+// Adds one file's cases and obstacles (reasons why a test did not run) to the report. Also records
+// in the report that the test tool began and finished its run. Adds an obstacle if the file is not
+// valid JUnit XML.
 //
 // The XML alone does not always show a hook failure, a crash or a timeout. Call FindHookFailures
 // (hooks.h) afterwards and, for CTest and Meson, ExplainProgramEnds (program_ends.h).

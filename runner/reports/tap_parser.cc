@@ -77,6 +77,8 @@ bool TapParser::ReadPoint(std::string_view text, std::size_t depth) {
   // In a stream of numbered points, a bare "ok" is a test's own output.
   if (number.empty() && negation.empty() && (numbered_ || closed_)) return false;
 
+  // A point numbered 1 begins another producer's stream if it is a top-level point that follows
+  // others, or is in a subtest after the stream's plan has been met.
   const bool planned_all = stream().plan && stream().count >= *stream().plan;
   const bool restarts = number == "1" && (depth == 0 ? stream().count > 0 : planned_all);
   if (closed_ || restarts) StartStream();
@@ -123,6 +125,8 @@ bool TapParser::ReadPlan(std::string_view text, std::size_t depth) {
   return true;
 }
 
+// Reads a line that only a TAP producer prints: a version, a "Bail out!", GLib's opening line, or
+// Perl's warning about a missing plan. Returns false for any other line.
 bool TapParser::ReadStreamMark(std::string_view line) {
   static const Pattern kVersion(R"(^TAP version 1[234]$)");
   static const Pattern kBailOut(R"(^\s*Bail out!\s*(.*)$)");
@@ -151,6 +155,7 @@ void TapParser::ReadOtherLine(std::string_view line) {
   if (block_ == Block::kDiagnostics && !stream().points.back().ok) {
     return AddDiagnostic(is_comment ? Trim(text.substr(1)) : text);
   }
+  // The `tape` library is recognised by its summary line or by its own stack frames.
   if (line.starts_with("# pass  ") || Contains(line, "/tape/lib/test.js:")) {
     stream().dialect = TapStream::Dialect::kTape;
   }

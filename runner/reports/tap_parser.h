@@ -24,6 +24,8 @@ struct TapPoint {
   std::string heading;
   // The YAML block, or the comments and indented lines, that follow a "not ok" point.
   std::string diagnostics;
+  // Whether a subtest's points preceded this point, and whether their number matched that subtest's
+  // `1..N` line.
   bool has_subtest = false;
   bool subtest_met_plan = false;
 };
@@ -79,6 +81,7 @@ class TapParser {
   std::vector<TapStream> streams_ = {{}};
   // The open subtests of the last stream. The first element is at depth 1.
   std::vector<Level> subtests_;
+  // True if a point of the last stream had a number, as in `ok 3`.
   bool numbered_ = false;
   // True if the last stream has ended, with a trailing plan or a "Bail out!".
   bool closed_ = false;

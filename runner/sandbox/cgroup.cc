@@ -93,6 +93,7 @@ absl::StatusOr<CgroupParent> CgroupParent::Locate(std::string_view membership,
 
   std::optional<fs::path> unified = OwnFolder(membership, mountinfo, "");
   if (!unified) return Fault("no cgroup file system is mounted");
+  // An earlier call may have moved this process into the child cgroup already.
   if (unified->filename() == kRunnerLeaf) unified = unified->parent_path();
   return CgroupParent{.version2 = true, .memory = *unified, .pids = *unified};
 }
@@ -102,6 +103,7 @@ absl::StatusOr<CgroupParent> CgroupParent::SetUpForThisProcess(bool may_move_oth
   ASSIGN_OR_RETURN(const std::string mountinfo, ReadFile("/proc/self/mountinfo"));
   ASSIGN_OR_RETURN(CgroupParent parent, Locate(membership, mountinfo));
   if (parent.version2) RETURN_IF_ERROR(DelegateControllers(parent.memory, may_move_others));
+  // Create a cgroup and discard it, to find out now whether this host allows that.
   RETURN_IF_ERROR(Cgroup::Create(parent, Caps()).status());
 
   LockedFolder::RemoveAbandoned(parent.memory, RemoveCgroup);
@@ -118,6 +120,7 @@ absl::StatusOr<Cgroup> Cgroup::Create(const CgroupParent& parent, const Caps& ca
   const bool version2 = parent.version2;
   RETURN_IF_ERROR(
       Set(cgroup.memory() / (version2 ? "memory.max" : "memory.limit_in_bytes"), bytes));
+  // Allow no swap. The v2 file limits swap alone, and the v1 file limits memory plus swap.
   const fs::path swap =
       cgroup.memory() / (version2 ? "memory.swap.max" : "memory.memsw.limit_in_bytes");
   if (Exists(swap)) RETURN_IF_ERROR(Set(swap, version2 ? "0" : bytes));

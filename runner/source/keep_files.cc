@@ -16,6 +16,8 @@ v1::FileMode ModeOf(const git::Entry& file) {
 
 }  // namespace
 
+// Uploads copies of a commit's files, for the coordinator to store with a regression test. Skips
+// files that are missing, are submodules, or do not fit within kMaxKeptBytes.
 absl::StatusOr<v1::KeptFiles> Answer(SourceRepository& source, const v1::KeepFiles& question) {
   if (!question.tree().edits().empty()) return BadInput("Only a commit's own files can be kept.");
   ASSIGN_OR_RETURN(const git::Commit commit, source.Resolve(question.tree().commit()));

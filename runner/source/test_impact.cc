@@ -35,7 +35,10 @@ std::set<std::string> FilesNamedBy(const v1::TestCommand& command) {
 }
 
 // Analyses one change for each remembered test (a stored, proven regression test), and collects the
-// warnings.
+// warnings. A test is "relevant" if the change touches something that it depends on. Its "risk" is
+// how close the change comes to the lines of its fix. Its "harness files" are other changed files
+// that its command uses, such as a Makefile. The "base" is the commit that the change would be
+// merged into.
 class ImpactAnalyzer {
  public:
   ImpactAnalyzer(SourceRepository& source, const MergedChange& merged_change,
@@ -90,6 +93,8 @@ class ImpactAnalyzer {
   }
 
  private:
+  // Updates `impact` for one source file that the test's fix changed. Adds the file's path in the
+  // base to `own_files`.
   absl::Status AddFixedFile(const v1::RememberedTest& test, const std::string& path,
                             std::set<std::string>& own_files, TestImpact& impact) {
     ASSIGN_OR_RETURN(const auto current, rename_tracker_.Find(test.fix_commit(), path));
@@ -103,6 +108,8 @@ class ImpactAnalyzer {
       if (!score.place.path().empty()) *impact.mutable_place() = score.place;
     }
     if (score.risk >= v1::RISK_SAME_FILE) impact.set_relevant(true);
+    // The fix's commit matters below only if source changed, and either the file was not found in
+    // the base or the risk might really be higher than "same file".
     if (merged_change_.source.empty() || (current && score.risk != v1::RISK_SAME_FILE)) {
       return absl::OkStatus();
     }
@@ -119,6 +126,8 @@ class ImpactAnalyzer {
     return absl::OkStatus();
   }
 
+  // Updates `impact` for one of the test's own files. Call it after AddFixedFile, so that
+  // `own_files` shows whether the fix changed source in the same file.
   absl::Status AddTestFile(const v1::RememberedTest& test, const std::string& path,
                            std::set<std::string>& own_files, TestImpact& impact) {
     ASSIGN_OR_RETURN(const auto current, rename_tracker_.Find(test.fix_commit(), path));
@@ -169,6 +178,8 @@ class ImpactAnalyzer {
     ASSIGN_OR_RETURN(const auto fix_tree, rename_tracker_.TreeOf(test.fix_commit()));
     ASSIGN_OR_RETURN(const auto in_fix, rename_tracker_.FileIn(test.fix_commit(), path));
     lacks_fixes_ = lacks_fixes_ || !fix_tree;
+    // Without the fix's commit, a file that is not among the test's copies is taken to be one that
+    // the fix deleted. If the test has no copies at all, assume that the file can be restored.
     return fix_tree ? in_fix.has_value() : test.copies().empty();
   }
 
@@ -189,6 +200,8 @@ class ImpactAnalyzer {
     const absl::StatusOr<std::string> drafted = source_.context().task.download(draft.digest());
     if (absl::IsInvalidArgument(drafted.status())) return true;
     RETURN_IF_ERROR(drafted.status());
+    // Apply the draft's changes to the base's file. If that alters the file, the base lacked them.
+    // After a conflict the base's file is used.
     ASSIGN_OR_RETURN(const auto both, git::MergeLines(fixed, base, *drafted));
     return both && *both != base;
   }
@@ -208,6 +221,8 @@ absl::Status AddTestImpacts(SourceRepository& source, const v1::DescribeChange& 
                             const MergedChange& merged_change, RenameTracker& rename_tracker,
                             v1::Change& change) {
   ImpactAnalyzer analyzer(source, merged_change, rename_tracker);
+  // Every test is relevant if dependencies or build settings changed, or if more files changed than
+  // a run can watch to see which of them the test reads.
   const bool all = question.all() || !merged_change.build.empty() ||
                    std::ssize(merged_change.changes) > kMaxWatchedPaths;
   for (const v1::RememberedTest& test : question.tests()) {

@@ -38,6 +38,7 @@ std::map<std::string_view, std::string> Variables(const Language& language, cons
   for (const Node* node = &root; node < &root + root.size;) {
     const std::string_view name = language.variable_defined_by(*node);
     if (!name.empty()) AppendCode(*node, variables[name]);
+    // Nodes are stored in preorder, so adding `size` skips the inside of a definition or of a case.
     node += !name.empty() || in_cases.contains(node) ? node->size : 1;
   }
   return variables;

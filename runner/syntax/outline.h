@@ -1,4 +1,5 @@
-// The outline of a source file, which separates its source from its inline tests.
+// The outline of a source file, which separates its source from its inline tests: tests that are in
+// the same file as the code that they test, such as a Rust `#[cfg(test)]` module.
 #pragma once
 
 #include <cstddef>

@@ -55,6 +55,8 @@ struct Node {
   // The root's parent is None(), and None() is its own parent.
   const Node* parent = nullptr;
   std::vector<const Node*> children;
+  // The number of nodes in this node's subtree, including itself. They are stored consecutively, in
+  // preorder.
   std::size_t size = 1;
 };
 

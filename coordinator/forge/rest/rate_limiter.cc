@@ -33,6 +33,7 @@ std::optional<absl::Duration> RequestedPause(const HttpResponse& response, absl:
 
 absl::Time RateLimiter::Admit(bool is_write, absl::Time now) {
   if (now < paused_until_ || !is_write) return paused_until_;
+  // A write seems to lie in the future if the clock was set back. Forget such writes too.
   std::erase_if(recent_writes_,
                 [now](absl::Time sent) { return sent + absl::Minutes(1) <= now || sent > now; });
   if (recent_writes_.size() >= max_writes_per_minute_) {

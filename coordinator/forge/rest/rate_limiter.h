@@ -1,4 +1,4 @@
-// Keeping to a forge's rate limits.
+// Keeps requests within the rate limits of a forge (a code host such as GitHub).
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
-// A client for the JSON API of any forge. Requests and responses are Protobuf messages.
+// A client for the JSON API of any forge (a code host such as GitHub). Requests and responses are
+// Protobuf messages.
 #pragma once
 
 #include <google/protobuf/message.h>

@@ -47,6 +47,8 @@ UserInstallations FindInstallations(const UserFolders& user) {
   return found;
 }
 
+// Returns the package that a pom.xml builds, named by its path in a Maven repository, such as
+// "com/example/shop". A project without a groupId inherits its parent's.
 LocalPackage ReadPom(const fs::path& manifest) {
   pugi::xml_document document;
   if (!document.load_string(ReadManifest(manifest).c_str())) return {};

@@ -72,6 +72,8 @@ std::string MainOf(const CommandLine& command) {
   return "";
 }
 
+// A test may be a plain class with a `main` method. Records the main class's source file as the
+// possible test, unless the class belongs to a test tool or a build tool.
 void RecordMainClass(const std::string& main, SourceIndex& sources, Launch& launch) {
   static const Pattern kToolClass(R"(^(worker\.)?org\.(junit|testng|gradle|apache\.maven)\.)");
   static const Pattern kClass(R"(^(?:(.*)\.)?([^.$]+)[^.]*$)");
@@ -115,6 +117,7 @@ std::unique_ptr<ReportReader> InstrumentVirtualMachine(Launch& launch) {
     TurnOffMavenFeatures(launch);
     return nullptr;
   }
+  // This JVM is Gradle itself, which runs tests only in the JVMs that it forks.
   if (main.starts_with("org.gradle.")) return nullptr;
 
   SourceIndex sources(launch.tree);

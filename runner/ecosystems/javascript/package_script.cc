@@ -45,6 +45,8 @@ struct Request {
   std::vector<std::size_t> operands;
 };
 
+// Returns nullopt if an option runs the script in several packages, in the workspace root or with
+// another shell.
 std::optional<Request> ParseRequest(const CommandLine& command) {
   const bool npm = command.program() == "npm";
   Request request;
@@ -133,6 +135,7 @@ std::optional<PackageScript> FindPackageScript(Launch& launch) {
   const std::optional<PackageFile> package = tree ? ReadPackage(*tree) : std::nullopt;
   if (!package) return std::nullopt;
   if (!package->scripts().contains(name)) {
+    // pnpm and Yarn treat a name that is not a script as a program to run.
     if (!npm) command.StepOver(*operand);
     return std::nullopt;
   }

@@ -11,6 +11,8 @@ bool IsImport(const Node& node) {
   return node.Is({"import_statement", "import_from_statement"});
 }
 
+// Adds the identifiers that are read. These are not: imported names, the target of an assignment,
+// and the `name` of a definition or of a keyword argument.
 void AddUses(const Node& node, Names& names) {
   if (IsImport(node)) return;
   if (node.type != "identifier") {
@@ -24,7 +26,8 @@ void AddUses(const Node& node, Names& names) {
   }
 }
 
-// These functions add to `names`, and return false if the node may do more than bind names.
+// AddTargets, AddAssigned and AddBindings add the names that a node binds to `names`. They return
+// false if the node may do more than bind names.
 
 bool AddTargets(const Node& target, Names& names) {
   if (target.type == "identifier") {

@@ -13,7 +13,8 @@ namespace {
 
 void AddRustCases(const Node& scope, const std::vector<std::string>& modules,
                   std::vector<TestCase>& cases) {
-  // The index of the first child that belongs to the next item.
+  // The index of the first child that belongs to the next item. An item's children are its
+  // attributes and then the item itself.
   std::size_t next = 0;
   for (const RustItem& item : RustItemsOf(scope)) {
     TestCase test = {modules};
@@ -23,6 +24,7 @@ void AddRustCases(const Node& scope, const std::vector<std::string>& modules,
     } while (test.nodes.back() != item.node);
 
     if (item.node->type == "mod_item") AddRustCases(item.node->Field("body"), test.names, cases);
+    // An attribute such as `#[rstest]` generates cases whose names are known only at run time.
     if (item.expands) test.names.back() += kRuntimeNamePart;
     if (item.test_case) cases.push_back(std::move(test));
   }

@@ -140,10 +140,12 @@ std::vector<std::string> FailingCode(const FailureSite& failure, std::string_vie
     }
   };
   take(range);
+  // bats runs these two functions before a test without the test calling them.
   take_definitions("setup");
   take_definitions("setup_file");
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t index = 0; index < failing.size(); ++index) {
+    // The words of a bats test's title are not code, unless the whole test is on that line.
     if (OpensBatsTest(failing[index]) && !Trim(failing[index]).ends_with('}')) continue;
     for (const std::string& word : kWord.FindAll(failing[index])) take_definitions(word);
   }

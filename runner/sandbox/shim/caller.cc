@@ -23,6 +23,8 @@ std::string ProcPath(pid_t id, std::string_view entry) {
   return ("/proc/" + std::to_string(id) + "/").append(entry);
 }
 
+// `call_.path` and `call_.folder` are the positions of the call's path and directory descriptor
+// among its arguments. An empty path refers to the descriptor's own file, as with AT_EMPTY_PATH.
 std::optional<std::string> Caller::Path() {
   std::optional<std::string> path =
       call_.path == ObservedCall::kNone ? "" : ReadString(argument(call_.path), PATH_MAX);
@@ -52,6 +54,7 @@ uint64_t Caller::Flags() {
 std::optional<std::vector<std::string>> Caller::Argv() {
   std::vector<std::string> argv;
   std::size_t bytes = 0;
+  // In both execve and execveat, the argv array is the argument after the path.
   for (uint64_t slot = argument(call_.path + 1); slot != 0; slot += sizeof(uint64_t)) {
     const std::optional<uint64_t> address = Read<uint64_t>(slot);
     if (!address) return std::nullopt;

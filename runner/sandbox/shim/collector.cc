@@ -19,6 +19,7 @@ namespace {
 using std::filesystem::path;
 
 constexpr std::size_t kMaxSearchedEntries = 2'000'000;
+// The limit on the total length of the matching paths.
 constexpr std::size_t kMaxMatchBytes = 16 << 20;
 
 // Finds the regular files that match a glob. As in a shell, a wildcard does not match a leading

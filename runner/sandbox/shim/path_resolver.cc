@@ -52,6 +52,7 @@ ResolvedPath ResolveNameByName(LinkReader& links, std::string rest, pid_t thread
   for (std::string name; !(name = TakeName(rest)).empty();) {
     if (name == ".") continue;
     if (name == "..") {
+      // The kernel fails at `missing/..`, so the result is the missing path.
       if (!resolved.exists) break;
       RemoveLastName(path);
       continue;
@@ -80,7 +81,8 @@ ResolvedPath ResolvePath(const std::string& path, pid_t thread, bool follow_last
   // One static cache is safe, since the sandbox's mounts never change and this program has one
   // thread.
   static LinkReader links;
-  // Most paths contain no symlink or dot, and one system call confirms that.
+  // Most paths contain no symlink or dot, and one system call confirms that. A path on a read-only
+  // mount skips even that call, because `links` caches its components.
   if (links.MayChange(path) && IsNormal(path)) {
     const int error = OpenWithoutLinks(path, follow_last_link);
     if (error == 0 || error == ENOENT || error == ENOTDIR) {

@@ -18,7 +18,8 @@ struct ResolvedPath {
   std::vector<std::string> links;
 };
 
-// `path` must be absolute. /proc/self is resolved to `thread`.
+// `path` must be absolute. `thread` is the thread that made the call, so /proc/self means
+// /proc/<thread>.
 ResolvedPath ResolvePath(const std::string& path, pid_t thread, bool follow_last_link);
 
 // Returns whether the kernel has openat2, which ResolvePath needs.

@@ -1,4 +1,5 @@
-// The command line, variables and exit codes of the fetcher program.
+// The command line, environment variables and exit codes of the fetcher: the program that the
+// runner starts to fetch a remote repository into its local mirror.
 #pragma once
 
 namespace faultline::runner::fetcher {

@@ -37,6 +37,7 @@ export function StateBadge(props: {
   );
 }
 
+// findings.proto explains each verdict.
 const GOOD = [
   Verdict.PROVEN,
   Verdict.FOUND,
@@ -80,6 +81,7 @@ export function JobBadge({ job }: { job: Job }): VNode {
   return <StateBadge of={JobState} state={job.state} tones={tones} />;
 }
 
+/** Shows how close a change comes to the lines that an earlier fix changed. */
 export function RiskBadge({ risk }: { risk: Risk }): VNode | null {
   if (risk === Risk.UNSPECIFIED) return null;
   const tones = { [Risk.SAME_LINES]: 'bad', [Risk.SAME_FILE]: 'warn' } as const;

@@ -13,6 +13,10 @@ import { Badge, SIGNS, StateBadge, toneOf, VerdictBadge, verdictWords } from './
 import { CommitName, Detail, JobLink, Loaded, Pager, Time } from './layout';
 import { Table } from './table';
 
+/**
+ * Shows a stored regression test's badges. `guarding` says whether the test still detects its bug.
+ * A quarantined test has been set aside by an admin.
+ */
 export function TestStatus({ test }: { test: MemoryTest }): VNode {
   const tones = {
     [Guarding.STILL_GUARDING]: 'good',
@@ -82,7 +86,10 @@ export function EpicenterName({ epicenter }: { epicenter?: Epicenter }): VNode {
   return <Detail>Not found yet</Detail>;
 }
 
-/** Shows the verdicts of weekly re-proofs. `trials` is newest first, and is drawn oldest first. */
+/**
+ * Shows the verdicts of weekly re-proofs: jobs that undo a fix to check that its test still fails.
+ * A trial is the summary of an ended job. `trials` is newest first, and is drawn oldest first.
+ */
 export function Weeks({ trials }: { trials: Trial[] }): VNode {
   if (trials.length === 0) return <Detail>None yet</Detail>;
   return (
@@ -123,7 +130,7 @@ function TrialTable({ trials }: { trials: Trial[] }): VNode {
   );
 }
 
-/** Shows one page of an incident's or a test's ended jobs. */
+/** Shows one page of the ended jobs of a test or of an incident (a recorded bug). */
 export function Trials({ page }: { page: Query<ListTrialsResponse> }): VNode {
   return (
     <Loaded query={page}>

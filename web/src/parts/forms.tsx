@@ -29,6 +29,7 @@ export function ActionButton(props: ButtonProps & { work: () => Promise<unknown>
   );
 }
 
+/** What the user entered in a form. */
 export interface Entries {
   /** Returns a field's text, trimmed. */
   text: (name: string) => string;

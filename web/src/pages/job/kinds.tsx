@@ -1,5 +1,5 @@
-// How the console shows each kind of job. If the API gains a kind of job or of findings that is not
-// handled here, this file fails to type-check.
+// How the console shows each kind of job. If the API gains a kind of job, or a kind of findings
+// (the details behind a verdict), that is not handled here, this file fails to type-check.
 
 import type { Job } from '@api/job_pb';
 import type { JobSpec } from '@api/job_spec_pb';
@@ -17,7 +17,10 @@ interface Props {
 
 type Kind = NonNullable<JobSpec['kind']['case']>;
 
-/** The extra cards of each kind of job, or null if the cards that every job has are enough. */
+/**
+ * The extra cards of each kind of job, or null if the cards that every job has are enough.
+ * job_spec.proto states the question that each kind answers.
+ */
 const VIEWS: Record<Kind, ((props: Props) => VNode | null) | null> = {
   timeTravel: TimeTravel,
   bisection: null,

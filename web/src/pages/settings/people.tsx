@@ -121,6 +121,10 @@ function NewToken(): VNode {
   );
 }
 
+/**
+ * Says why a token is no longer valid, or returns ''. A single-use join token, with which a runner
+ * registers, is spent once a runner has used it.
+ */
 function endOf({ revoked, spentBy, expireTime }: Token): string {
   if (revoked) return 'Revoked';
   if (spentBy) return 'Spent';
