@@ -9,7 +9,8 @@
 
 namespace faultline {
 
-// The placeholder that a runner sends instead of text if it was started with --withhold.
+// The placeholder that a runner sends instead of text if it was started with --withhold, which
+// keeps source code and test output from the coordinator.
 inline constexpr std::string_view kWithheld = "(withheld by the runner)";
 
 // The limit on the length of Fix.added_names, the list of identifiers that a fix adds.
@@ -23,8 +24,8 @@ std::string NameDigest(std::string_view name);
 bool IsSameName(std::string_view one, std::string_view other);
 
 // Returns a copy of `symptom` that quotes no text from the repository. It keeps only the error's
-// type, its location and the enum fields, and has the hash of the name that the error said was
-// missing.
+// type, its location and the enum fields. If the error said that a name was missing, the copy has
+// that name's hash.
 v1::Symptom RedactSymptom(const v1::Symptom& symptom);
 
 }  // namespace faultline

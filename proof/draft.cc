@@ -99,6 +99,7 @@ std::vector<const v1::RunResult*> RunsOf(Planner& planner, const std::string& pr
     for (const Step& step : planner.steps()) {
       if (step.name.starts_with(prefix + side)) names.push_back(step.name);
     }
+    // These runs were requested earlier and are looked up by name, so the task can be empty.
     for (std::string& name : names) runs.push_back(planner.Run(std::move(name), v1::RunTask()));
   }
   return runs;
@@ -164,8 +165,10 @@ Decision PlanDraft(Planner& planner) {
     const auto try_it = [&] {
       return TryDraft(planner, *fix, fmt::format("draft-{}/", number), round);
     };
+    // A draft has no name if the command could not be narrowed to its test case.
     Decision decision =
         draft->name().empty() ? UnlessProvenWithoutADraft(planner, *fix, try_it) : try_it();
+    // Without a decision or feedback, the draft's runs are unfinished.
     if (decision || round.feedback().empty()) return decision;
   }
   const std::string& last = planner.findings().drafts().rbegin()->feedback();

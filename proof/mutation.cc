@@ -90,6 +90,8 @@ bool IsLost(const v1::RunResult& run) {
 
 void Record(const v1::RunResult& run, const v1::RunResult& control, v1::MutantResult& result,
             v1::Strength& strength) {
+  // If the run's tree equals the control's, an uploaded test file (a draft) has replaced the
+  // mutated file, so the mutant was never tested.
   const bool overwritten = !run.tree().empty() && run.tree() == control.tree();
   if (run.outcome() == v1::OUTCOME_PASSED && !overwritten) {
     result.set_state(v1::MutantResult::STATE_SURVIVED);
@@ -135,6 +137,7 @@ std::optional<uint32_t> RunMutants(Planner& planner, const v1::Mutants& mutants,
 
     Record(controls->Normalize(*run), controls->first(), result, strength);
     const bool counted = result.state() != v1::MutantResult::STATE_NOT_RUN;
+    // A repeat of the control that did not pass may be why this mutant could not be judged.
     if (IsLost(*run) || (!counted && !controls->AllPassed())) ++lost;
     return true;
   });
@@ -167,9 +170,12 @@ Conclusion UnmutatedDidNotPass(const v1::RunResult& control) {
                                               Describe(control), Advice(control.cause())));
 }
 
+// Concludes that the test is "loose": it catches too few mutants. The reason includes advice.
 Decision Loose(Planner& planner, const v1::RunTask& untouched, const v1::RunResult& control) {
   const v1::Strength& strength = planner.findings().strength();
   std::string reason = Score(strength, control);
+  // The test may have caught nothing because it never loads the mutated files. To find out, run it
+  // with an edit to those files that is fatal to any test that loads them.
   if (strength.caught() == 0) {
     std::set<std::string> files;
     for (const v1::MutantResult& result : strength.mutants()) files.insert(result.mutant().path());
@@ -182,6 +188,7 @@ Decision Loose(Planner& planner, const v1::RunTask& untouched, const v1::RunResu
     }
   }
   const v1::Mutant& miss = strength.first_miss();
+  // The replaced text is unknown if, for example, the runner withholds source code.
   if (miss.splice().old_text().empty()) {
     reason += fmt::format(" Add an assertion that notices the {} mutant at {}:{}:{}.",
                           miss.mutator(), miss.path(), miss.line(), miss.column());
@@ -239,6 +246,8 @@ Decision PlanMutation(Planner& planner) {
   if (control == nullptr) return kWaiting;
   if (control->outcome() != v1::OUTCOME_PASSED) return UnmutatedDidNotPass(*control);
 
+  // The control run may show that some of the fix's source files are really tests. Mutating those
+  // would prove nothing, so the mutants are chosen again without them.
   if (const Paths tests = SourceRunAsTests(*fix, untouched.command(), *control); !tests.empty()) {
     mutants = ListMutants(planner, "list/mutants/without-tests", WithTestFiles(*fix, tests), limit);
     if (mutants == nullptr) return kWaiting;

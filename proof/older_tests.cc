@@ -44,6 +44,7 @@ Decision JudgeIfProven(Planner& planner, const v1::Change& change, int index,
 
   const std::string prefix = fmt::format("test-{}/proof/", test.id());
   const v1::JobSpec spec = NewProofSpec(planner.spec(), change, test);
+  // Run the proof (called "time travel") as part of this job.
   Planner nested(spec, planner, prefix);
   const Decision proof = nested.Decide(PlanTimeTravel);
   if (!proof) return kWaiting;

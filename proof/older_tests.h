@@ -1,6 +1,6 @@
 // A regression test is stored once it is proven to fail before its fix and pass on it. The rules
-// for such a proof change between versions of Faultline. This keeps a test that only older rules
-// accept from deciding the verdict on a commit.
+// for such a proof change between versions of Faultline. The function in this file ensures that a
+// test which only older rules accept does not decide the verdict on a commit.
 #pragma once
 
 #include "proof/memory_test_run.h"

@@ -47,10 +47,11 @@ class Repeats {
 // Requests the runs "<name>/1" to "<name>/<times>" at once. Returns nullopt until all have results.
 std::optional<Repeats> Repeat(Planner& planner, std::string_view name, int times, RunTaskRef task);
 
-// Returns the control runs: the runs of `task` with which to compare `red`, a run on deliberately
-// broken code. `green` is a passing run of `task`, and is usually the only control. If the case ids
-// of `green` and `red` differ in a way that may be random, `task` is run again as "<step>/2" to
-// find which ids vary, and both runs are returned. Returns nullopt until that run has a result.
+// Returns the control runs, which are the runs of `task` to compare with `red`, a run on
+// deliberately broken code. `green` is a passing run of `task`, and is usually the only control.
+// But a case's id may have a random part, so that `green` and `red` give the same case different
+// ids. If that seems possible, `task` is run again under the name "<step>/2" to find which ids
+// vary, and both passing runs are returned. Returns nullopt until that run has a result.
 std::optional<Repeats> ControlFor(Planner& planner, std::string_view step, RunTaskRef task,
                                   const v1::RunResult& green, const v1::RunResult& red);
 

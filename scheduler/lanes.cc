@@ -60,6 +60,7 @@ std::optional<Lanes::TaskKey> Lanes::Find(const Offer& offer, const std::string&
       break;
     }
     const Lane& lane = lanes_.at(next->second);
+    // This lane has no task older than the one already found, so it need not be matched.
     if (oldest && *oldest < *lane.tasks.begin()) continue;
     if (Match(offer, tenant, lane.requirements) == Mismatch::kNone) {
       oldest = *lane.tasks.begin();

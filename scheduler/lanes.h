@@ -23,9 +23,9 @@ class Lanes {
   // A task's job and number.
   using TaskKey = std::pair<uint64_t, uint32_t>;
 
-  // `place` is a sequence number, which must increase with each call of Add or Remove. Lanes are
-  // searched in order of their places. A lane takes this number when the call creates it or moves
-  // it to the back.
+  // `place` is a sequence number, which must increase with each call of Add or Remove. Each lane
+  // has a place, and lanes are searched in order of their places. If the call creates a lane, or
+  // moves one to the back of that order, the lane's place becomes `place`.
   void Add(const TaskKey& task, const Requirements& requirements, uint64_t place);
   // Does nothing if the task is not waiting.
   void Remove(const TaskKey& task, uint64_t place);

@@ -26,6 +26,8 @@ class RateLimiter {
 
  private:
   absl::Duration interval_;
+  // Each admitted request moves its key's time one interval further ahead. A request is refused if
+  // that would put the time more than two seconds in the future.
   std::map<std::string, absl::Time> paid_until_;
 };
 

@@ -11,6 +11,8 @@ void AddJobFlags(Command& command, JobFlags& flags) {
   AddRunFlags(command, flags);
 }
 
+// In the help texts, "embedded" runs happen on this machine, without a server. The "fleet" is a
+// server's runners.
 void AddRunFlags(Command& command, JobFlags& flags) {
   command.Add("--repo PATH|URL", flags.repo, "The repository (default: here)");
   command.Add("--env NAME=VALUE", flags.env, "Set a variable for the test; none is inherited");

@@ -13,7 +13,7 @@ namespace faultline::cli {
 struct JobFlags {
   ConnectionFlags connection;
   bool json = false;
-  // Empty: the repository around the current folder.
+  // If this is empty, the repository is the one that contains the current folder.
   std::string repo;
   std::vector<std::string> env;
   absl::Duration timeout;
@@ -37,6 +37,7 @@ struct FixFlags {
   std::string revision;
   std::string before;
   std::vector<std::string> test_files;
+  // Test files to take from the working tree instead of from the fix.
   std::vector<std::string> drafts;
 };
 

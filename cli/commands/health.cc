@@ -19,6 +19,7 @@ absl::StatusOr<int> CheckHealth(const HealthFlags& flags, const Console& console
     return BadInput("--trigger may be at most {} bytes", kMaxTriggerBytes);
   }
   ASSIGN_OR_RETURN(Submission submission, Submission::Begin(flags.job));
+  // Use the default branch's faultline.toml, not the one in the working copy.
   submission.spec().clear_project();
   v1::HealthSpec& health = *submission.spec().mutable_health();
   ASSIGN_OR_RETURN(*health.mutable_on(), submission.ResolveRevision(flags.on));

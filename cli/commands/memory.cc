@@ -18,6 +18,8 @@ v1::ListTrialsRequest TrialsOfTest(const v1::MemoryTest& test) {
   return request;
 }
 
+// The message names the jobs that run stored tests: on pull requests (guards), on the default
+// branch (health checks), and with a test's fix undone (re-proofs).
 Page ShowQuarantine(const v1::MemoryTest& test) {
   return SentencePage(fmt::format("Test {} is {} guards, health checks and re-proofs.",
                                   test.test().id(),

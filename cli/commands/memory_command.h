@@ -12,8 +12,9 @@
 
 namespace faultline::cli {
 
-// Returns a Submission, used here only to find URLs and resolve revisions, for the repository that
-// --repo names, or else the one that contains the current folder.
+// Opens the repository that --repo names, or else the one that contains the current folder. A
+// Submission normally builds a job, but these commands use it only to find the repository's URL and
+// to resolve revisions.
 inline absl::StatusOr<Submission> Locate(const ConnectionFlags& connection,
                                          const std::string& repo) {
   return Submission::Begin({.connection = connection, .repo = repo});
@@ -54,8 +55,9 @@ void FilterByRepository(ApiCommand<Request, Response>& call) {
   });
 }
 
-// Adds `show ID`, which prints a recorded bug (an incident), or a test with the jobs that have run
-// it. `--json` omits those jobs.
+// Adds `show ID`, which prints a recorded bug (an incident) or a test, together with the jobs that
+// have run for it (its trials). `history_of` builds the request that lists those jobs. `--json`
+// omits them.
 template <typename Request, typename Record>
 void AddShow(Command& parent, const Console& console,
              Page (*show)(const Record&, const v1::ListTrialsResponse&),

@@ -30,6 +30,7 @@ bool UsesCrlfAt(const std::string& text, std::size_t offset) {
 }
 
 absl::StatusOr<fs::path> FindInProject(std::string name, const fs::path& root) {
+  // The recipe may have been written on Windows, with backslashes in its path.
   if (!Exists(root / name)) std::ranges::replace(name, '\\', '/');
   std::error_code error;
   fs::path file = fs::canonical(root / name, error);

@@ -88,6 +88,7 @@ class Graph {
     const std::string note = Truncate(probe.note(), kMaxNoteBytes);
     std::string text = note == last_note_ ? "" : note;
     last_note_ = note;
+    // The test's file was cut down to this one test, so that it could load on this commit.
     if (probe.isolated()) text.insert(0, "(cut down) ");
 
     const std::string& id = probe.commit().id();

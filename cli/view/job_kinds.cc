@@ -37,6 +37,8 @@ void AddPartsOrRuns(Page& page, const v1::Job& job) {
   }
 }
 
+// Lists a bisection's runs until it has a probe (a result for an old commit). From then on,
+// AddFindings shows the probes instead.
 void AddRunsUntilFirstProbe(Page& page, const v1::Job& job) {
   if (job.epicenter().probes().empty()) AddRuns(page, job);
 }

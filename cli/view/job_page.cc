@@ -58,6 +58,7 @@ void AddHeading(Page& page, const v1::Job& job) {
 }
 
 void AddFootnotes(Page& page, const v1::Job& job) {
+  // Adjustments are the test tools' features that the runner turned off, such as random order.
   std::set<std::string> adjustments;
   for (const v1::Run& run : job.runs()) {
     adjustments.insert(run.adjustments().begin(), run.adjustments().end());

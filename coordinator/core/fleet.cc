@@ -94,6 +94,7 @@ scheduler::Mismatch Fleet::ClosestMismatch(const std::string& tenant,
   for (const auto* sessions : {&OwnedBy(tenant), &OwnedBy("")}) {
     for (const auto& [holder, session] : *sessions) {
       if (session->slots == 0 || session->leaving) continue;
+      // A greater Mismatch value is closer to a match.
       closest = std::max(closest, Match(session->offer, tenant, requirements));
     }
   }
@@ -115,9 +116,9 @@ int Fleet::SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued,
     if (!task.attempts().empty()) ++begun;
   }
   const int taken = tasks.queue().running(tenant) - own;
-  // A job drops the tasks that it has started ahead of need if its slots shrink. So count at least
-  // the tasks that have started, so that none is dropped merely because its runner is draining or
-  // has not reconnected since a restart.
+  // A job may start tasks before it knows that it needs them, and it drops those if this estimate
+  // shrinks. So the estimate is at least the number of tasks that have started. Otherwise a task
+  // could be dropped merely because its runner is draining, or has not reconnected since a restart.
   const int slots = std::max(hosted + CountAt(shared_slots_, tenant) - taken, begun);
   // A job fills spare slots with tasks that it may turn out not to need. Beyond this many slots,
   // those are mostly wasted, and take slots from other jobs.

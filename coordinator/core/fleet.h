@@ -61,7 +61,8 @@ class Fleet {
                                       const scheduler::Requirements& requirements) const;
 
   // Estimates how many of this job's tasks could run at once if no other job started a task.
-  // `queued` holds the job's unfinished tasks.
+  // `queued` holds the job's unfinished tasks. A job such as a bisection uses spare slots to start
+  // tasks before it knows that it needs them.
   int SlotsFor(const JobRecords& job, const proof::QueuedSteps& queued, const Tasks& tasks) const;
 
   // Adds the live state, slots and labels to a runner's stored record.

@@ -66,6 +66,8 @@ absl::Status RepositoryAccessCheck::RefuseIfUnreadable(Batch& batch, const TaskI
     return absl::OkStatus();
   }
   const Mismatch closest = fleet_.ClosestMismatch(task.tenant, *requirements);
+  // Refuse only if the best-matching runner may not read the repository, or has declined the task
+  // (handed it back as one that it cannot run). For any other mismatch the job keeps waiting.
   if (closest != Mismatch::kRepository && closest != Mismatch::kDeclined) return absl::OkStatus();
 
   ASSIGN_OR_RETURN(const JobRecords* job, batch.Job(JobOf(task)));

@@ -21,8 +21,8 @@ class RepositoryAccessCheck {
   RepositoryAccessCheck(absl::Duration grace, Jobs& jobs, Tasks& tasks, const Fleet& fleet)
       : grace_(grace), jobs_(jobs), tasks_(tasks), fleet_(fleet) {}
 
-  // Takes the first task of each new job, and starts the grace period for those that no runner can
-  // take now.
+  // `first_tasks` holds the first task of each new job. Starts the grace period for those that no
+  // runner can take now.
   absl::Status Watch(Batch& batch, const std::set<TaskId>& first_tasks);
 
   // Refuses the jobs whose grace period has ended without a runner that may read the repository.

@@ -19,8 +19,8 @@ class RunnerControl {
  public:
   virtual ~RunnerControl() = default;
 
-  // Handles RunnerService.Exchange. `reply` is called when the runner has something to learn or its
-  // wait times out, which may be in a later loop step.
+  // Handles RunnerService.Exchange. `reply` is called when there is news for the runner, such as a
+  // task, or when the long poll times out. That may be in a later step of the event loop.
   virtual absl::Status Exchange(Batch& batch, const Caller& caller,
                                 const v1::ExchangeRequest& request,
                                 Reply<v1::ExchangeResponse> reply) = 0;

@@ -232,8 +232,8 @@ absl::Status Tasks::Expire(Batch& batch) {
     if (AttemptsLeft(job->tasks.at(id.number - 1), options_) > 1) {
       Requeue(*job, id.number);
     } else {
-      // Before the last attempt, keep avoiding the runner for as long as another could take the
-      // task.
+      // Only one attempt is left, so keep avoiding the runner on which the task failed, for as long
+      // as another runner could take the task.
       avoid_until_.Set(id, now + options_.lease_duration);
       effects_.queued_retries.insert(id);
     }
@@ -267,6 +267,7 @@ void Tasks::EnqueueAvoidingLastRunner(const JobRecords& job, const TaskRecord& t
 
 void Tasks::GrantLease(const JobRecords& job, const TaskRecord& task, const Moment& now) {
   const Attempt& attempt = LastAttempt(task);
+  // An attempt may last for the sum of the task's timeouts, plus time for fetching and set-up.
   const absl::Duration allowed = StatedTime(TaskOf(job, task)) + options_.attempt_slack;
   const absl::Duration left = allowed - (now.wall - FromProto(attempt.start_time()));
   // After downtime, give the runner at least one lease duration to deliver its result.

@@ -42,6 +42,7 @@ class Tasks {
   // restart from `now`, so that downtime expires none.
   void Restore(const JobRecords& job, const Moment& now);
 
+  // Adds a waiting task to the job. `step` is the task's name within the job, such as "before/1".
   void Add(Batch& batch, const JobRecords& job, std::string step, v1::Task task);
 
   // Drops a waiting or running task. Does nothing to a task that is done or dropped.
@@ -84,8 +85,8 @@ class Tasks {
   // coordinator was paused, and ends the leases from before a backup was restored.
   absl::Status BeginStep(Batch& batch);
 
-  // Ends expired leases, and lets a retry that has waited for a lease duration return to the runner
-  // on which it failed.
+  // Ends expired leases. Also, if a retry has waited for one lease duration without another runner
+  // taking it, lets it return to the runner on which it failed.
   absl::Status Expire(Batch& batch);
   absl::Time NextDeadline() const;
 
@@ -109,6 +110,7 @@ class Tasks {
   uint64_t epoch_;
   scheduler::Queue queue_;
   scheduler::Leases leases_;
+  // When each retry may return to the runner on which it failed.
   scheduler::Deadlines<TaskId> avoid_until_;
   std::vector<TaskId> stale_epoch_tasks_;
   absl::Time last_step_ = absl::InfinitePast();

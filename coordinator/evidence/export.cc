@@ -36,9 +36,9 @@ absl::Status ForEach(const Reader& reader, const std::string& prefix, Visit visi
   return ScanRecords<Record>(reader, {.prefix = prefix}, step);
 }
 
-// Visits the records that an auditor will compare with the jobs' results: repositories, tests,
-// incidents, trials (summaries of ended jobs) and commit checks. Visits them in the bundle's order,
-// and only for the repositories that the header selects.
+// Visits the claims, which are the records that an auditor will compare with the jobs' results:
+// repositories, tests, incidents (recorded bugs), trials (summaries of ended jobs) and commit
+// checks. Visits them in the bundle's order, and only for the repositories that the header selects.
 absl::Status ForEachClaim(const Reader& reader, const v1::EvidenceHeader& header,
                           const ItemVisitor& visit) {
   const std::string& tenant = header.tenant();
@@ -123,6 +123,7 @@ absl::StatusOr<v1::EvidenceKey> GetEvidenceKey(const Caller& caller,
   ASSIGN_OR_RETURN(std::optional<std::string> key, batch.Get(StoreKeyOfSigningKey(caller.tenant)));
   if (!key) {
     static_assert(kEntropyBytes >= kEd25519KeyBytes);
+    // `caller.entropy` is a string of random hex digits, drawn for this API call.
     key = caller.entropy.substr(0, 2 * kEd25519KeyBytes);
     batch.Put(StoreKeyOfSigningKey(caller.tenant), *key);
   }

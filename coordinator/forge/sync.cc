@@ -1,5 +1,5 @@
-// A commit has two checks. The guard checks that it brings back no known bug, and the gate that its
-// new tests are sound.
+// A commit has two checks. The guard checks that the commit brings back no known bug. The gate
+// checks that the commit's new tests fail when a fault is injected.
 
 #include "coordinator/forge/sync.h"
 
@@ -45,8 +45,9 @@ std::map<std::string, const PullRequest*> IndexByHead(const std::vector<PullRequ
   return by_head;
 }
 
-// Marks the checks that could not be started as blocking the merge. Otherwise a result for an
-// earlier base, or from a user's own job, would stay green on the forge.
+// Marks the checks that could not be started as blocking the merge. Otherwise an older result would
+// stay green on the forge: one for an earlier base commit, or one from a job that a user submitted.
+// `checks.pull_request()` is zero unless the stored checks were started for a pull request.
 v1::Checks MarkNotStarted(v1::Checks checks, const v1::KnownRepository& repository,
                           const std::string& base, const absl::Status& start_error) {
   const auto replace = [&](v1::Check& check) {
@@ -230,6 +231,8 @@ class RepositorySync {
         MakeCheckReport(name, commit, check, job ? job->job() : v1::Job::default_instance()));
   }
 
+  // Starts a health check (a run of the stored regression tests) on the tip of the default branch,
+  // unless that commit has had one.
   absl::Status CheckDefaultBranch(const std::string& default_branch) {
     ASSIGN_OR_RETURN(const std::optional<std::string> tip, GetCachedTip(default_branch));
     if (!tip) return absl::OkStatus();
@@ -278,6 +281,7 @@ class RepositorySync {
   // to do so, unless a later sync should try again.
   absl::Status SendProposal(const ProposalRecord& record) {
     ASSIGN_OR_RETURN(const v1::MemoryTest test, RequireTest(store_, tenant_, record.test_id()));
+    // A quarantined (suspended) test is proposed only after it is released.
     if (test.has_quarantine()) return absl::OkStatus();
     const auto files = LoadDrafts(store_, tenant_, test.test());
     absl::StatusOr<Proposal> proposal =

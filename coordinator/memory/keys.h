@@ -44,8 +44,9 @@ std::string Test(std::string_view tenant, std::string_view id);
 std::string TestsOf(std::string_view tenant, std::string_view repository);
 std::string TestOf(std::string_view tenant, std::string_view repository, std::string_view id);
 
-// The value is the number of the job that was the tenant's latest when the repository's active
-// tests last changed.
+// The value is a job number: that of the tenant's latest job at the time when the repository's
+// active tests last changed. A pull request's check by that job or an earlier one ran an outdated
+// set of tests.
 std::string TestsChanged(std::string_view tenant, std::string_view repository);
 
 // The value is a WeekRecord, which tracks the progress of one week's scheduled jobs.

@@ -21,16 +21,21 @@ class MemoryObserver final : public JobObserver {
  public:
   explicit MemoryObserver(MemoryOptions options) : options_(std::move(options)) {}
 
+  // A re-proof undoes a stored test's fix in the current code, to check that the test then fails.
   void ScheduleWeeklyReproofs(const std::string& tenant) {
     if (options_.schedules_jobs) weekly_.Watch(tenant);
   }
 
+  // A new proof repeats a test's original proof (that it fails before its fix and passes on it),
+  // after the rules for what counts as proof have changed.
   void ScheduleNewProofs(const std::string& tenant) {
     if (options_.schedules_jobs) new_proofs_.Watch(tenant);
   }
 
   absl::Status OnJobEnded(const JobRecords& job, Batch& batch, JobControl& jobs) override {
     absl::Status status = RecordResult(job, batch, jobs);
+    // A job with a session id comes from a command that brings its own runner. Start any new proofs
+    // now, while that runner still exists.
     if (status.ok() && !job.job().spec().session_id().empty()) {
       status = FollowWithNewProofs(job, batch, jobs);
     }
@@ -58,9 +63,11 @@ class MemoryObserver final : public JobObserver {
  private:
   static absl::Status RecordResult(const JobRecords& job, Batch& batch, JobControl& jobs) {
     const v1::JobSpec& spec = job.job().spec();
+    // The coordinator started this job for one stored test. A proof is also called "time travel".
     if (!job.job().test_id().empty()) {
       return spec.has_time_travel() ? RecordNewProof(job, batch) : RecordVerdict(job, batch);
     }
+    // An admission is a request to store the tests that the job proves.
     switch (proof::JobKindOf(spec).memory_update) {
       case proof::MemoryUpdate::kAdmitProofs:
         return spec.has_admission() ? AdmitProofs(job, batch, jobs) : absl::OkStatus();
@@ -79,6 +86,7 @@ class MemoryObserver final : public JobObserver {
   absl::Status NotifySubscribers(const std::string& key, Batch& batch) {
     const std::string tenant = keys::TenantIn(key);
     ASSIGN_OR_RETURN(const auto event, RequireRecord<v1::Activity>(batch, key, "such event"));
+    // Labs are a tenant's settings for optional jobs, which include the weekly re-proofs.
     if (event.type() == kLabsUpdated) ScheduleWeeklyReproofs(tenant);
     for (const FeedSubscriber& subscriber : options_.subscribers) {
       batch.RunIsolated([&] { return subscriber(tenant, event, batch); });

@@ -22,6 +22,8 @@ bool Mentions(const v1::MemoryTest& test, const std::string& lower_case) {
          std::ranges::any_of(test.test().source_files(), holds);
 }
 
+// Finds a stored file of the test. Its drafts are the files that were supplied apart from the fix
+// commit, and its copies are those that were taken from that commit.
 const v1::PutFile* FindFile(const v1::RememberedTest& test, const std::string& path) {
   for (const auto* files : {&test.drafts(), &test.copies()}) {
     const auto file = std::ranges::find(*files, path, &v1::PutFile::path);
@@ -45,6 +47,7 @@ absl::StatusOr<v1::ListTestsResponse> ListTests(const Caller& caller,
   v1::ListTestsResponse page;
   const auto add = [&](std::string_view /*key*/, v1::MemoryTest test) {
     if (!request.repository().empty() && test.repository() != repository) return false;
+    // `guarding` is a test's status: whether it still catches its bug.
     const bool any_guarding = request.guarding() == v1::GUARDING_UNSPECIFIED;
     const bool guarding_matches = !test.has_quarantine() && test.guarding() == request.guarding();
     if (!any_guarding && !guarding_matches) return false;

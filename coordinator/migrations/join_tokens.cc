@@ -11,7 +11,7 @@
 namespace faultline::coordinator {
 namespace {
 
-// Join tokens, by their key in the store.
+// Join tokens (with which new runners register), by their key in the store.
 using JoinTokens = std::map<std::string, store::v1::TokenRecord>;
 
 // Updates the tokens from one event of `tenant`'s audit log. Version 1 of the store's format
@@ -29,6 +29,7 @@ void ApplyAuditEvent(const std::string& tenant, const v1::AuditEvent& event, Joi
   if (action.starts_with("created join token ")) {
     if (v1::Token* token = find(words[3])) token->set_creator(event.actor());
   } else if (action.starts_with("added runner ")) {
+    // The actor of this event is the join token, and its name ends with the token's id.
     v1::Token* token = find(Split(event.actor(), '/').back());
     if (token != nullptr && !IsReusable(*token)) token->set_spent_by(std::string(words[2]));
   } else if (words.size() == 2 && words[0] == "removed") {

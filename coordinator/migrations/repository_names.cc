@@ -30,6 +30,7 @@ class RepositoryRenamer {
         VisitIntactRecords<v1::KnownRepository>(store_, keys::Repositories(tenant_), collect));
     for (const auto& [name, repository] : repositories_) {
       const std::string new_name = CanonicalRepository(repository.url());
+      // Skip a repository whose name is already right, or whose new name belongs to another.
       if (!repositories_.contains(new_name)) RETURN_IF_ERROR(Rename(repository, new_name));
     }
     if (new_names_.empty()) return Writes();
@@ -92,6 +93,7 @@ class RepositoryRenamer {
     for (const auto& [name, repository] : repositories_) {
       if (!PathOnForge(record.connection(), name)) continue;
       const std::string& new_name = new_names_.contains(name) ? new_names_.at(name) : name;
+      // A name has the form ROOT/OWNER/REPOSITORY.
       const std::string owner = new_name.substr(0, new_name.rfind('/'));
       const std::string root = owner.substr(0, owner.rfind('/'));
       new_roots.emplace(new_name, root);

@@ -122,6 +122,8 @@ absl::StatusOr<std::optional<NextDelivery>> PeekLane(const Reader& snapshot,
   ASSIGN_OR_RETURN(const auto lane, GetOrEmpty<OutboxLane>(snapshot, lane_key));
   if (state != v1::Tenant::STATE_ACTIVE || lane.size() == 0) return std::nullopt;
 
+  // If the wall clock was set back since the last attempt, the stored due time may be far away, so
+  // the entry is sent at once.
   const bool clock_went_back = now < FromProto(lane.attempt_time());
   std::optional<NextDelivery> next;
   const auto take_first = [&](std::string_view /*key*/, const OutboxEntry& entry) {

@@ -59,6 +59,7 @@ void ChunkTable::Restore(std::string_view chunk) {
 
 uint32_t ChunkTable::NumberOf(std::string_view chunk) {
   const auto known = by_hash_.find(std::hash<std::string_view>()(chunk));
+  // After a hash collision the chunk is simply stored again.
   if (known != by_hash_.end() && chunks_[known->second] == chunk) return known->second;
   Restore(chunk);
   return size() - 1;

@@ -83,6 +83,8 @@ ProbeResult BugSignature::Read(const v1::RunResult& run) const {
             &run};
   }
 
+  // If several of the bug's cases fail, "bad" takes precedence over "untestable", and that over
+  // "absent".
   std::optional<ProbeResult> weaker;
   for (const v1::Failure& failure : run.failures()) {
     if (FindKnownFailure(failure) == nullptr) continue;
@@ -103,6 +105,7 @@ BugSignature::Similarity BugSignature::Compare(const v1::Failure& failure) const
       !IsSameName(failure.symptom().type(), known.symptom().type())) {
     return Similarity::kDifferent;
   }
+  // A runner may withhold messages to keep code private. Then only the types can be compared.
   if (failure.symptom().message() == kWithheld || known.symptom().message() == kWithheld) {
     return Similarity::kSame;
   }
@@ -131,6 +134,7 @@ v1::Probe::State BugSignature::ReadFailure(const v1::Failure& failure) const {
     return known.missing() == symptom.missing() ? v1::Probe::STATE_BAD
                                                 : v1::Probe::STATE_UNTESTABLE;
   }
+  // The same name was missing before the fix, so its absence is the bug itself.
   if (IsAbsence(known) && IsSameName(symptom.missing_name(), known.missing_name())) {
     return v1::Probe::STATE_BAD;
   }
@@ -139,6 +143,8 @@ v1::Probe::State BugSignature::ReadFailure(const v1::Failure& failure) const {
                                                         : v1::Probe::STATE_ABSENT;
 }
 
+// Returns true if the test did not run because it uses a name that this commit does not have yet,
+// which makes the commit "absent".
 bool BugSignature::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   const v1::Symptom& obstacle = run.obstacle();
   if (obstacle.missing_name().empty() || obstacle.origin() == v1::Symptom::ORIGIN_SOURCE) {
@@ -158,6 +164,8 @@ bool BugSignature::LacksWhatTheTestNeeds(const v1::RunResult& run) const {
   if (run.cause() == v1::CAUSE_BUILD_ERROR && std::ranges::none_of(failures_, uses_it))
     return false;
 
+  // If the same name was missing before the fix, it does not show that the code under test is
+  // absent.
   const bool is_the_bug = std::ranges::any_of(failures_, [&](const v1::Failure* known) {
     return IsSameName(known->symptom().missing_name(), obstacle.missing_name());
   });

@@ -19,7 +19,8 @@ struct ProbeResult {
   const v1::Failure* failure = nullptr;
   // For a bad commit: true if it fails in the same way as the commit before the fix.
   bool same_symptom = false;
-  // True if the other tests were cut out of the test's file for this run.
+  // True if the other tests were removed from the test's file for this run, so that the file could
+  // load on an old commit.
   bool isolated = false;
 
   // Returns true if an infrastructure error kept the run from giving a result.
@@ -33,6 +34,7 @@ struct ProbeResult {
 // command selects do not affect the search.
 class BugSignature {
  public:
+  // kSameType means that the errors have the same type but different messages.
   enum class Similarity { kSame, kSameType, kDifferent };
 
   // The arguments must outlive this object.

@@ -26,7 +26,8 @@ bool IsFailure(Mark mark) {
 }  // namespace
 
 Move SearchOrder::Next(const Extent& extent) const {
-  // A different failure may be an older bug, with good commits between the two bugs.
+  // If the test fails in another way on older commits, that may be an older bug, with good commits
+  // between the two bugs. So first look for where the current failure began.
   if (SymptomChange()) {
     if (const auto move = HalveAnEdge(BoundsOf(IsSameFailure))) return *move;
   }
@@ -75,9 +76,10 @@ std::optional<Move> SearchOrder::Stride(const Extent& extent) const {
   return Move{Move::Kind::kProbe, distance, mark, Mark::kGood, kStrideChance};
 }
 
-// Bisects the gap next to `bounds.inside`, or else the gap next to `bounds.outside`. Untestable
-// commits come in ranges, so if the point where the test starts to fail can be seen at all, it is
-// most likely at one end of such a range.
+// Bisects the gap (a series of unprobed commits) next to `bounds.inside`, or else the one next to
+// `bounds.outside`. Any probes between those two gaps were untestable. Untestable commits tend to
+// be adjacent, so if the commit at which the test starts to fail can be found at all, it is most
+// likely in one of these two outer gaps.
 std::optional<Move> SearchOrder::HalveAnEdge(const Bounds& bounds) const {
   if (const auto move = HalveGapAfter(bounds.inside)) return move;
   if (!bounds.outside) return std::nullopt;

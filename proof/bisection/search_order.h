@@ -18,7 +18,8 @@ enum class Mark {
   kUntestable,
 };
 
-// How much of the chain has been listed.
+// How much of the chain has been listed. Commits are listed in batches, newest first, and
+// `complete` is true once the oldest one is known.
 struct Extent {
   int size = 0;
   bool complete = false;
@@ -33,8 +34,9 @@ struct Move {
 
   Kind kind;
   int distance = 0;
-  // A prediction of the probe's mark, used to start later probes early. The mark will be `likely`
-  // with probability `chance`, and `otherwise` in the remaining cases.
+  // A prediction of the probe's mark, used to start later probes before this one has finished. The
+  // mark is expected to equal the field `likely` with probability `chance`, and the field
+  // `otherwise` in the remaining cases.
   Mark likely = Mark::kSameFailure;
   Mark otherwise = Mark::kGood;
   double chance = 0;
@@ -53,8 +55,8 @@ struct Bounds {
 // range. The next move depends only on the recorded marks.
 class SearchOrder {
  public:
-  // The distance of the commit that is one newer than the chain's newest. The test is assumed to
-  // fail there.
+  // The distance of the commit just after the chain's newest, which has distance 0. The search
+  // starts from this commit, and assumes that the test fails there.
   static constexpr int kAnchorDistance = -1;
 
   void Record(int distance, Mark mark) { marks_[distance] = mark; }

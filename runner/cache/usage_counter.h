@@ -19,8 +19,8 @@ struct CacheUsage {
 };
 
 // A running total of a cache's usage, so that adding an entry needs no scan of the cache. The total
-// may be too high. Threads and processes may share the counter's file, which may be deleted at any
-// time.
+// may be too high, since it is not lowered when entries are removed. Threads and processes may
+// share the counter's file, which may be deleted at any time.
 class UsageCounter {
  public:
   explicit UsageCounter(fs::path file) : file_(std::move(file)) {}

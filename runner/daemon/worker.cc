@@ -30,9 +30,13 @@ absl::StatusOr<v1::TaskResult> ExecuteTask(SourceManager& sources, Executor& exe
                      DraftTest(sources, model, context, task.repository(), task.draft()));
     return result;
   }
+  // The run may also see git-ignored build output from the user's working copy. That output would
+  // be newer than an old cached checkout, and a build tool would take it to be up to date.
   context.needs_fresh_tree = !task.run().project().include_ignored().empty();
   ASSIGN_OR_RETURN(const Checkout checkout,
                    sources.CheckOut(context, task.repository(), task.run().tree()));
+  // The `setup` script may get the operator's credentials only if the default branch has that
+  // script.
   const auto is_merged = [&] { return HasMergedSetup(sources, context, task, checkout); };
   ASSIGN_OR_RETURN(*result.mutable_run(),
                    executor.Run(context, task.repository(), checkout, task.run(), is_merged));

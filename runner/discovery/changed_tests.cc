@@ -136,9 +136,9 @@ absl::StatusOr<v1::ChangedTests> NarrowChangedTests(const v1::ListChangedTests& 
   const std::optional<FoundTool> found = FindTool(whole);
   if (!found) return WholeCommand(question);
 
-  // A program that is not certainly a test tool may be a compiled test binary. Narrow its command
-  // only if the program is build output (not a file of the tree), and only if at least one changed
-  // case can be selected in it.
+  // FindTool may be unsure that the program is a test tool, since an unknown program might be a
+  // compiled test binary. Such a command is narrowed only if the program is build output (not a
+  // file of the tree), and only if at least one changed case can be selected in it.
   const bool is_test_tool = found->match == Selector::Match::kYes;
   v1::ChangedTests answer;
   std::set<std::vector<std::string>> commands;
@@ -172,6 +172,7 @@ absl::StatusOr<v1::ChangedTests> FindAllChangedTests(const v1::ListChangedTests&
                                                      const FileReader& on_fix) {
   CaseSet narrowed;
   ASSIGN_OR_RETURN(v1::ChangedTests answer, NarrowChangedTests(question, before, on_fix, narrowed));
+  // The entry for a command that could not be narrowed has no path.
   const bool whole = !answer.tests().empty() && answer.tests(0).path().empty();
   const std::set<std::string> files(question.test_files().begin(), question.test_files().end());
   CaseSet left_out;

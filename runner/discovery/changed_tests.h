@@ -14,7 +14,8 @@ namespace faultline::runner {
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
 // Returns one command for each changed case, or the whole command if it cannot be narrowed to one
-// case. Reads the test files, and manifests such as package.json and Cargo.toml.
+// case. Reads the test files, and manifests such as package.json and Cargo.toml. `before` reads
+// them from the commit before the fix, and `on_fix` from the fix.
 absl::StatusOr<v1::ChangedTests> FindChangedTests(const v1::ListChangedTests& question,
                                                   const FileReader& before,
                                                   const FileReader& on_fix);

@@ -115,6 +115,8 @@ class Rewriter {
       if (line[0] == "cd") tree = tree.From(line[1]);
       Launch launch = {line, tree};
       const std::optional<FoundTool> here = InCommand(launch);
+      // A program that only might be a test tool is accepted if it is the script's last command and
+      // no other tool was found.
       const bool only_candidate = !found && &command == &commands->back();
       if (here && (here->match == Selector::Match::kYes || only_candidate)) {
         if (found) return std::nullopt;

@@ -7,8 +7,9 @@
 
 namespace faultline::runner {
 
-// Runs a draft task: asks the model once, and reviews the answer without running it. An answer that
-// breaks the rules gives a draft with `problem` set, not an error. Thread-safe.
+// Runs a draft task: asks the model once, and reviews the answer without running it. If the answer
+// is malformed or unacceptable, for example because it changes a file that is not a test, the
+// result is a draft with `problem` set, not an error. Thread-safe.
 absl::StatusOr<v1::Draft> DraftTest(SourceManager& sources, const ModelOptions& model,
                                     const TaskContext& context, const v1::Repository& repository,
                                     v1::DraftTask task);

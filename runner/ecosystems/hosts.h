@@ -11,6 +11,7 @@ namespace faultline::runner {
 // The folder in which projects of any language keep copies of their dependencies.
 inline constexpr std::string_view kVendorFolder = "vendor";
 
+// A pointer to one of the lists in HostConventions, such as &HostConventions::library_folders.
 using HostNames = HostConventions::Names HostConventions::*;
 
 // Returns the HostConventions of each language that defines them.

@@ -7,7 +7,7 @@
 namespace faultline::runner {
 namespace {
 
-// Returns false for hidden folders, dependencies and build output.
+// Returns false for hidden folders, dependencies, build output and nested repositories.
 bool IsProjectFolder(const fs::path& folder) {
   const std::string name = folder.filename();
   return !name.starts_with('.') && name != kVendorFolder &&

@@ -34,9 +34,10 @@ Environment WithSwitch(Environment env, const v1::FaultSwitch& fault_switch) {
 absl::StatusOr<std::vector<Step>> PreTestSteps(const RunEnvironment& environment,
                                                const v1::RunTask& task,
                                                std::deque<ScriptLog>& logs) {
-  // The services and the switch's script share a random token, with which a service can tell that a
-  // request to turn on the fault comes from the script. The test never gets the token. Services get
-  // one in runs without a fault too, so that the switch is the only difference between runs.
+  // The services and the switch's script share a random token. With it, a service can verify that a
+  // request to turn on the fault comes from the script. The test never gets the token. Services
+  // also get a token in runs without a fault, so that the switch is the only difference between
+  // runs.
   Environment env = WithSwitch(environment.env, task.fault_switch());
   env[kTokenVariable] = RandomHex(16);
 
@@ -125,6 +126,8 @@ absl::StatusOr<v1::RunResult> RunTestSession(const RunEnvironment& environment,
   ASSIGN_OR_RETURN(spec.steps, PreTestSteps(environment, task, pre_test_logs));
   spec.steps.push_back(TestStep(environment, task, test));
   RETURN_IF_ERROR(test.Prepare(spec));
+  // The checkout may lack the content of submodules or Git LFS files. Recording the paths that the
+  // test uses shows whether its result depends on that missing content.
   spec.observe_paths = !task.watched_paths().empty() || !checkout.missing_content.empty();
   const TreeView tree(folders.tree, folders.tree_inside);
   ASSIGN_OR_RETURN(spec.mounts.emplace_back(), compile_cache.Prepare(tree));
@@ -132,7 +135,10 @@ absl::StatusOr<v1::RunResult> RunTestSession(const RunEnvironment& environment,
   ASSIGN_OR_RETURN(const SandboxResult ran, environment.Run(spec, scratch));
   compile_cache.RecordMisses(folders.exchange, tree);
   v1::RunResult result;
+  // `ran.step` is the index of the sandbox command that ended the run.
   if (ran.step < pre_test_logs.size()) {
+    // These scripts are not traced, so missing content may have caused the failure. If another
+    // runner might be able to fetch that content, the task is declined (handed back for it).
     const Trace unobserved;
     RETURN_IF_ERROR(DeclineIfMissingContentUsed(checkout, task.project().setup(), {&unobserved}));
     result = PreTestFailure(pre_test_logs[ran.step], spec.steps[ran.step], ran.termination);
@@ -145,6 +151,8 @@ absl::StatusOr<v1::RunResult> RunTestSession(const RunEnvironment& environment,
     RETURN_IF_ERROR(DeclineIfMissingContentUsed(checkout, task.project().setup(), traces));
     result = CheckMissingContentUse(checkout.missing_content, task.project().setup(), traces)
                  .value_or(test.Judge(ran.termination, build, ran.trace));
+    // If a text replacement, such as a mutant, gave a script a syntax error, the failure says
+    // nothing about the test.
     if (result.outcome() == v1::OUTCOME_FAILED) {
       ASSIGN_OR_RETURN(const auto syntax_error,
                        CheckSplicedSyntax(environment, tree, task, ran.trace));

@@ -67,6 +67,7 @@ absl::StatusOr<std::vector<Id>> VisibleMergeBases(const Repository& repository, 
     list.insert(list.end(), commit.parents.begin(), commit.parents.end());
   }
 
+  // A shared commit is a merge base unless it is an ancestor of another shared commit.
   Ancestry older(repository, shared_parents);
   std::vector<Id> bases;
   for (const Id& id : shared) {

@@ -120,7 +120,8 @@ absl::Status Repository::KeepNewObjectsInMemory() {
   return Check(code, "add an object store");
 }
 
-// Stops libgit2 from updating the time of an object's file when that object is added again.
+// Stops libgit2 from updating the modification time of an object's file when that object is added
+// again, since this class must not write to disk.
 void Repository::DisableObjectFreshening() {
   for (std::size_t index = 0; index < git_odb_num_backends(objects_.get()); ++index) {
     git_odb_backend* backend = nullptr;
@@ -282,6 +283,7 @@ absl::StatusOr<Id> Repository::AddBlob(std::string_view content) {
 
 absl::StatusOr<Id> Repository::AddCommit(const Id& tree, const std::vector<Id>& parents,
                                          std::string_view message) {
+  // Use the newest parent's time instead of the clock, so that the commit's id is reproducible.
   absl::Time time = absl::UnixEpoch();
   std::string text = fmt::format("tree {}\n", tree);
   for (const Id& id : parents) {

@@ -97,6 +97,8 @@ std::vector<Obstacle> ObstaclesOf(const RunFacts& facts, const TestProcess& proc
 
   const bool failed = FindCase(report, STATE_FAILED) != nullptr;
   const bool ran = failed || FindCase(report, STATE_PASSED) != nullptr;
+  // The exit code must agree with the report: nonzero exactly if a case failed. A build tool's
+  // worker process is exempt, since it exits with 0 whatever its cases did.
   const bool exempt = report.may_be_worker() && process.termination->code == 0;
   if (ran && !exempt && failed == (process.termination->code == 0)) {
     return {ExitCodeMismatch(process.name, failed, "it", process.termination->code)};
@@ -146,6 +148,7 @@ v1::RunResult JudgeByReports(const RunFacts& facts, std::span<const TestProcess>
   if (!failed && FindCase(processes, STATE_PASSED) == nullptr) {
     return NotRunResult(facts, NothingRanObstacle(processes));
   }
+  // The result cannot be trusted if the command's exit code contradicts the reports.
   if (failed == (facts.termination.code == 0)) {
     return NotRunResult(
         facts, ExitCodeMismatch("the tests", failed, "the command", facts.termination.code));

@@ -91,6 +91,8 @@ std::optional<Obstacle> OutputClassifier::FindContradiction(bool exited_zero) co
     if (!exited_zero) return std::nullopt;
     return MakeObstacle(v1::CAUSE_NO_REPORT, "it exited with code 0, but printed: " + failed_);
   }
+  // A command may run several tools, so one that ran nothing is harmless if another passed. A
+  // summary that only reports no failure counts as a pass unless a line mentions skipped tests.
   const bool skipped = nothing_ran_ && nothing_ran_->cause() == v1::CAUSE_SKIPPED;
   if (passed_ || (nothing_failed_ && !skipped)) return std::nullopt;
   return nothing_ran_;

@@ -12,7 +12,8 @@
 namespace faultline::runner {
 namespace {
 
-// Many test tools put a placeholder or the case's name in the field for the exception's type.
+// Returns true if the failure names a real exception type. Many test tools put a placeholder or the
+// case's name in that field.
 bool HasOwnType(const ReportedFailure& failure) {
   static const Pattern kPlaceholder("^(|testCodeFailure|(?i:failure)|ERROR|TEST_CASE|.* .*)$");
   return !kPlaceholder.Find(failure.type) && failure.type != failure.name;
@@ -93,7 +94,8 @@ v1::FailureKind KindOf(const ReportedFailure& failure, const Problem& problem) {
     return problem.message().starts_with("assertion") ? v1::FAILURE_KIND_ASSERTION
                                                       : v1::FAILURE_KIND_EXCEPTION;
   }
-  // JavaScript's assertion libraries may throw a plain Error.
+  // Any other named type is an exception, except a plain Error, which JavaScript's assertion
+  // libraries may throw.
   if (!type.empty() && type != "Error") return v1::FAILURE_KIND_EXCEPTION;
   if (asserts || kCheckMessage.Find(problem.message()) || kCheckText.Find(failure.text)) {
     return v1::FAILURE_KIND_ASSERTION;

@@ -79,6 +79,7 @@ void ReadResolvedPoint(const ResolvedPoint& resolved, Report& report) {
                                     resolved.name + " did not run the tests that it planned"));
   }
   if (point.ok) {
+    // An "ok" line is no pass if it only sums up a file or a suite, or if no test under it ran.
     const bool ran =
         point.has_subtest ? resolved.has_run_child : !IsFileLevelCase(point.description);
     if (ran && YamlField(point.diagnostics, "type") != "suite") AddPass(report, resolved.name);
@@ -92,13 +93,15 @@ void ReadResolvedPoint(const ResolvedPoint& resolved, Report& report) {
 }
 
 // Reads the stream of the `tape` library, which prints a heading for each test and a point for each
-// assertion. Each heading becomes a case. Points would not do as cases, since one that reports an
-// exception has no counterpart in a passing run.
+// assertion. Each heading becomes a case. Points cannot serve as cases, because a case must have
+// the same name in failing and passing runs, and a point that reports an exception appears only in
+// a failing run.
 void ReadTapeTests(const TapStream& stream, Report& report) {
   for (auto first = stream.points.begin(); first != stream.points.end();) {
     const std::string& name = first->heading;
     const auto last = std::find_if(first, stream.points.end(),
                                    [&](const TapPoint& point) { return point.heading != name; });
+    // tape prints the plan ("1..N") last. Without it, the last test may not have finished.
     const bool was_cut = last == stream.points.end() && !stream.plan && name == stream.heading;
     if (const auto failure = std::find_if(first, last, PointFailed); failure != last) {
       AddReportedFailure(report, name, FailureOfPoint(*failure));
@@ -134,12 +137,16 @@ bool ReadGlibEnd(const TapStream& stream, Report& report) {
                MakeProblem("", message, location));
     return true;
   }
+  // Report the whole program as passed too, so that a failure under this name in another run has a
+  // passing case to be compared with.
   if (stream.plan == stream.count && std::ranges::any_of(stream.points, PointRan)) {
     AddPass(report, kGlibProgram);
   }
   return false;
 }
 
+// Returns an obstacle (a reason why a test did not run) if the stream bailed out, or does not match
+// its plan, the line "1..N" that announces the number of tests.
 std::optional<Obstacle> FindIncompleteness(const TapStream& stream) {
   if (stream.bail_out) {
     return MakeObstacle(v1::CAUSE_FIXTURE_ERROR, Trim("the tests bailed out: " + *stream.bail_out));

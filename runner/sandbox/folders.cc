@@ -49,6 +49,7 @@ uint64_t DiskUsage(const fs::path& path) {
   constexpr uint64_t kMinEntryBytes = 512;
   uint64_t bytes = 0;
   VisitTree(path, [&](const struct stat& status) {
+    // A file's size is divided among its hard links, so that it is counted only once.
     const uint64_t names = S_ISDIR(status.st_mode) ? 1 : std::max<uint64_t>(status.st_nlink, 1);
     bytes += std::max<uint64_t>(status.st_blocks * S_BLKSIZE / names, kMinEntryBytes);
   });

@@ -13,9 +13,10 @@ struct Mount {
   static Mount ReadOnly(fs::path outside, fs::path inside);
   // Writes go to `outside`, which must be in the run's scratch folder.
   static Mount Writable(fs::path outside, fs::path inside);
-  // Merges `layers`, the last on top, without modifying them. Writes go to `changes`, which is
-  // created in the run's scratch folder. With overlayfs it ends up holding only the changes, and
-  // without overlayfs a complete modified copy.
+  // Mounts the folders `layers` merged into one, the last on top, without modifying them. Writes go
+  // to the folder `changes`, which is created in the run's scratch folder. On a host with
+  // overlayfs, `changes` ends up holding only the changed files. On other hosts it holds a complete
+  // modified copy.
   static Mount Layered(std::vector<fs::path> layers, fs::path changes, fs::path inside);
   // Mounts a writable empty folder, which hides what another mount has at that path.
   static Mount EmptyFolder(fs::path inside);

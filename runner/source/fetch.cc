@@ -167,6 +167,8 @@ absl::Status Fetch(const FetchRequest& request, const SourceContext& context) {
                    LockUnlessStopped(request.mirror / kFetchLock, context.task.stop));
   if (!request.commit.empty()) return FetchAndFollow(request, context);
 
+  // If another caller started and finished a full fetch while this one waited for the lock, the
+  // mirror is already fresh enough.
   const std::string latest = read(kStarted);
   if (latest != started_before_the_call && latest == read(kFinished)) return absl::OkStatus();
 

@@ -32,8 +32,9 @@ absl::StatusOr<bool> FileRoles::IsTest(const std::string& path) const {
     return std::ranges::any_of(test_globs_,
                                [&](const std::string& glob) { return MatchesGlob(glob, path); });
   }
-  // Some folders, such as Maven's src/main, hold only production code, except in a sample project
-  // under a top-level test folder.
+  // Some folders, such as Maven's src/main, hold only production code. The exception is a path
+  // under a top-level test folder, such as tests/sample/src/main, which belongs to a sample project
+  // that the tests use.
   if (IsAlwaysShipped(path) && !path.starts_with("test")) return false;
 
   std::string parent;
@@ -59,9 +60,11 @@ bool FileRoles::IsTestFolder(const std::string& parent, const std::string& name)
     return HoldsTests(folder, /*at_any_depth=*/true);
   }
   if (IsNamedAsTestFolder(name)) return true;
+  // These names have other uses too, so such a folder counts only if it contains tests.
   if (name == "spec" || name == "specs" || (parent.empty() && (name == "testing" || name == "t"))) {
     return HoldsTests(folder, /*at_any_depth=*/true);
   }
+  // Such a folder holds test data if it is at the root or next to tests, and is not importable.
   if (name == "fixtures" || name == "snapshots" || name == "golden") {
     return !IsPackage(folder) && (parent.empty() || HoldsTests(parent, /*at_any_depth=*/false));
   }
@@ -83,9 +86,12 @@ bool FileRoles::IsOther(const std::string& path) const {
 
   if (IsCiSetting(path) || RE2::FullMatch(NameOf(path), kNotice)) return true;
   const std::string top = path.substr(0, path.find('/') + 1);
+  // Code under docs/ is taken for an example. A folder with a name such as `news` or `changes` may
+  // be part of the program, so code in it is source.
   if (RE2::FullMatch(top, kDocsFolder) && !IsPackage(top)) {
     return top.starts_with("doc") || !IsCode(path);
   }
+  // A prose file in a folder such as `templates` may be read by the program, so it is source.
   return RE2::FullMatch(path, kProse) && !RE2::PartialMatch(path, kProgramData);
 }
 

@@ -1,7 +1,7 @@
-// Classifies a repository's files as tests or source. To prove a test, the fix's test files are
-// copied to the commit before the fix, so a mistake either way changes verdicts. A source file that
-// is taken for a test brings the fix along, and test data that is taken for source is missing
-// there.
+// Classifies a repository's files as tests or source. To prove that a test fails without its fix,
+// the fix's test files are copied to the commit before the fix, so a mistake either way changes
+// verdicts. If a source file is taken for a test, part of the fix is copied too. If test data is
+// taken for source, the copied test lacks that data.
 #pragma once
 
 #include <string>

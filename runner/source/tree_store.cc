@@ -100,8 +100,8 @@ absl::StatusOr<TreeMetadata> ReadMetadata(const TreeLayers& layers) {
   return metadata;
 }
 
-// Layers are looked up from the top down, so that the LRU cache evicts a layer only after the
-// layers that need it.
+// Layers are looked up from the top down. Lower layers thus count as more recently used, so the LRU
+// cache evicts a layer only after the layers that need it.
 TreeLayers TreeStore::Find(const std::string& name) const {
   TreeLayers layers;
   Record above = {.name_beneath = name};

@@ -41,10 +41,11 @@ enum class MissingLfsReason { kUnavailable = 0, kTooLarge = 1 };
 // The properties of a checkout that its git tree does not determine. A layer that turns this
 // checkout into another must also rewrite the files for which these properties differ.
 struct TreeMetadata {
-  // Returns a digest of `steps` (which order the files' modification times) and of the missing
-  // files' paths.
+  // Returns a digest of `steps` and of the missing files' paths.
   std::string Digest() const;
 
+  // The order in which the task's edits, such as adding a test file, changed the commit's files. A
+  // file that was edited later gets a later modification time, so that `make` rebuilds from it.
   EditSteps steps;
   // The Git LFS files whose content is missing, by path.
   std::map<std::string, MissingLfsReason> missing_lfs_files;

@@ -36,6 +36,7 @@ struct OutputPattern {
   // The pattern is anchored at the start of a line.
   const char* pattern;
   Meaning meaning;
+  // Why the test did not run, for kNothingRan, kCouldNotLoad and kInvalidatesRun.
   v1::Cause cause = v1::CAUSE_UNSPECIFIED;
 };
 

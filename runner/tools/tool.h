@@ -19,7 +19,8 @@ namespace faultline::runner {
 // Returns true if a file, given by its path from the tree's root, is a test.
 using TestFilePredicate = std::function<bool(const std::string& path)>;
 
-// A program that the test command is about to start. A Tool edits it to instrument the program.
+// A program that the test command is about to start. A Tool edits it to instrument the program,
+// that is, to make it report its test results.
 struct Launch {
   // Adds a file to create in the exchange folder (shared by the runner and the sandbox), and
   // returns the file's path inside the sandbox.
@@ -92,9 +93,10 @@ struct Tool {
   // Edits the launch so that the program produces a report, and turns off features that would
   // distort it. Returns null if there will be no report; the edits still apply.
   std::unique_ptr<ReportReader> (*instrument)(Launch& launch);
-  // True for an interpreter, which may run a test tool, a test script or neither (see Report.tool).
-  // Its ReportReader receives no output. The programs that it starts are checked for test tools
-  // too, until the interpreter itself loads a test tool.
+  // True for an interpreter, such as Python. Only as it runs does it show whether it runs a test
+  // tool, a test script or neither (see Report.tool). Its ReportReader receives no output. Until
+  // the interpreter itself loads a test tool, each program that it starts is also checked for being
+  // a test tool.
   bool is_interpreter = false;
 };
 

@@ -79,7 +79,8 @@ struct Toolset {
   // program that belongs to the project is intercepted too.
   std::vector<std::string_view> programs;
   std::vector<StaticProgram> static_programs;
-  // The first tool that recognises a program instruments it.
+  // The first tool that recognises a program instruments it, that is, edits its command so that it
+  // reports its results.
   std::vector<const Tool*> tools;
 
   // Returns nullopt unless the command is a build step of this language.

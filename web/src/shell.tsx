@@ -22,6 +22,8 @@ import { Detail, Empty, Page } from './parts/layout';
 import { applyTheme, savedTheme, THEMES } from './theme';
 import { enumWords } from './words';
 
+// The memory is the list of stored regression tests, an incident is a recorded bug, and the fleet
+// is the set of runners.
 const SECTIONS = [
   { name: 'Memory', href: '/', matches: /^\/($|tests)/ },
   { name: 'Incidents', href: '/incidents' },
@@ -104,6 +106,7 @@ export function Shell(): VNode {
   useEffect(() => {
     if (shown.current === view) return;
     shown.current = view;
+    // Leave the focus on a filter that the user is still changing.
     if (!document.activeElement?.matches('input, select'))
       main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);

@@ -98,6 +98,7 @@ absl::Status GitHubRepository::CreateBranch(const forge::ProposalBranch& branch,
   return Call<v1::Object>({"/git/refs", "POST", &ref}).status();
 }
 
+// CreateBranch never leaves an unfinished branch on GitHub, so such a branch is not Faultline's.
 absl::Status GitHubRepository::CompleteBranch(const forge::ProposalBranch& branch,
                                               const forge::NewCommit& /*commit*/) {
   return BadInput("someone else has made the branch {}", branch.name());

@@ -26,8 +26,8 @@ struct FileConventions {
 
   std::string_view test_names;
   std::string_view test_paths;
-  // Matches files that are probably tests. Such a file is evidence that its folder is a test
-  // folder, but its name alone does not make it a test.
+  // Matches files that are probably tests. Such a file is evidence that a folder with an ambiguous
+  // name, such as `spec`, is a test folder. Its name alone does not make the file itself a test.
   std::string_view likely_test_names;
   // Matches tests that sit beside the source they test. Such a test is evidence that its own folder
   // is a test folder, but unlike other tests it is no evidence about the folders above that.

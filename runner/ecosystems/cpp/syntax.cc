@@ -21,6 +21,8 @@ std::vector<TestCase> GoogleTestCases(const Node& root) {
     std::string suite(head.Field("parameters").Part(0).text);
     std::string name(head.Field("parameters").Part(1).text);
 
+    // GoogleTest extends the names of parameterised and typed tests at run time, as in
+    // "Prefix/Suite.Name/0" and "Suite/0.Name". kRuntimeNamePart stands for those parts.
     if (macro == "TEST_P") {
       name += fmt::format("/{}", kRuntimeNamePart);
     } else if (macro == "TYPED_TEST" || macro == "TYPED_TEST_P") {

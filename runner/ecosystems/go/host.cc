@@ -54,7 +54,8 @@ const HostConventions& Host() {
   static const HostConventions kHost = {
       .prefix_variables = {"GOROOT"},
       .find_installations = FindInstallations,
-      // The build cache also holds test results, which Go would otherwise reuse.
+      // Go's build cache also holds test results. Without -count=1, Go would reuse them and not run
+      // the tests.
       .variables = {{"GOFLAGS", "-count=1"}},
       .offline_variables = {{"GOPROXY", "off"}},
       .dedicated_prefix_markers = {"pkg/tool"},

@@ -13,7 +13,8 @@ std::optional<fs::path> ResolveModule(const TreeView& tree, const fs::path& impo
                                       const std::string& specifier) {
   fs::path path = (importer.parent_path() / specifier).lexically_normal();
   if (tree.Read(path)) return path;
-  // TypeScript imports a module by the name of its compiled file.
+  // The specifier may omit the extension, or name a folder with an index file. TypeScript also
+  // imports `x.ts` by the name of its compiled file, `x.js`.
   for (const fs::path& stem : {path, path / "index", fs::path(path).replace_extension()}) {
     for (const char* extension : {".js", ".ts", ".mjs", ".cjs", ".jsx", ".tsx"}) {
       if (fs::path file = stem.string() + extension; tree.Read(file)) return file;

@@ -28,7 +28,7 @@ bool HasTestOption(const CommandLine& command);
 // Returns true if a command that starts with a package's program is `playwright test`.
 bool IsPlaywrightTest(const CommandLine& command);
 
-// Returns the index of the program that nyc or c8 will run.
+// Returns the index of the program that nyc or c8 (both coverage tools) will run.
 std::size_t CoveredProgramIndex(const CommandLine& command);
 
 // Makes a Faultline plugin available in the sandbox, and returns its path. Also adds journal.cjs,

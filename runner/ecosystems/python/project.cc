@@ -20,7 +20,8 @@ bool UsesPytest(const ProjectFiles& project_files) {
          !project_files.AnyFileContains(kPythonTests, "TestCase");
 }
 
-// unittest's discovery descends only into packages.
+// Returns the arguments that follow `python -m`. unittest's discovery descends only into packages,
+// so the tests' folder must be named if it cannot be reached through packages.
 std::string UnittestArguments(const ProjectFiles& project_files) {
   const fs::path folder = fs::path(project_files.FindMatching(kPythonTests).front()).parent_path();
   bool reachable = true;
@@ -69,7 +70,8 @@ std::optional<Suggestion> SuggestPython(const ProjectFiles& project_files) {
   suggestion.detected.kind = pytest ? "Python with pytest" : "Python with unittest";
   suggestion.detected.test_command =
       fmt::format("{} -m {}", python, pytest ? "pytest" : UnittestArguments(project_files));
-  // PYTHONPATH also gives the tree under test priority over any installed copy of the project.
+  // If the packages are under src/, PYTHONPATH makes them importable. It also gives the tree under
+  // test priority over any installed copy of the project.
   if (!project_files.Has("src/__init__.py") &&
       !project_files.FindMatching(R"(src/.*\.py)").empty()) {
     suggestion.env["PYTHONPATH"] = "src";

@@ -16,6 +16,8 @@ struct PythonClass {
 
 using PythonClasses = std::map<std::string_view, PythonClass>;
 
+// Adds to `derived` the cases of its base classes, except those that it overrides. `known` holds
+// the classes that the module has defined so far.
 void Inherit(const Node& definition, const PythonClasses& known, PythonClass& derived) {
   std::set<std::string> taken;
   for (const Node* member : definition.Field("body").Parts()) {
@@ -45,9 +47,12 @@ std::vector<TestCase> PythonCasesIn(const Node& scope, PythonClasses& known) {
 
     PythonClass suite = {.cases = PythonCasesIn(definition.Field("body"), known)};
     Inherit(definition, known, suite);
+    // unittest runs the subclasses of TestCase, and pytest also runs classes named Test*. Any other
+    // class only passes its cases on to its subclasses.
     if (suite.has_foreign_base || name.starts_with("Test")) {
       for (TestCase test : suite.cases) {
         test.names.emplace(test.names.begin(), name);
+        // A decorator on the class may parameterise its cases, so it counts as part of each.
         std::ranges::copy_if(statement->children, std::back_inserter(test.nodes),
                              [](const Node* child) { return child->type == "decorator"; });
         cases.push_back(std::move(test));

@@ -19,7 +19,8 @@ constexpr int kMaxCases = 200'000;
 // is part of every case's id.
 constexpr std::size_t kMaxTargetBytes = 400;
 
-// Reads the output of `cargo test`, or of a single test binary.
+// Reads the output of `cargo test`, or of a single test binary. Anything that kept tests from
+// running, such as a build error, is added to the report as an "obstacle".
 class CargoReader : public ReportReader {
  public:
   // Set `target` when reading a test binary directly, since no Cargo line then names the target.
@@ -36,6 +37,7 @@ class CargoReader : public ReportReader {
     std::string path;
     std::string crate;
     int number = 0;
+    // A failed test's captured output may contain lines that look like Cargo's own.
     const bool quoted = binary_ && binary_->InCapturedOutput();
     if (kKilled.Find(line, number)) {
       AddObstacle(report_, KilledBy(number, "the test binary"));
@@ -65,6 +67,7 @@ class CargoReader : public ReportReader {
     if (std::optional<Problem> error = FindCompilerError(build_errors_)) {
       return MakeObstacle(v1::CAUSE_BUILD_ERROR, *std::move(error));
     }
+    // Cargo prints an error such as "no test target named X" if the command selects nothing.
     const bool no_target = build_errors_.starts_with("error: no ");
     return MakeObstacle(no_target ? v1::CAUSE_NOTHING_MATCHED : v1::CAUSE_BUILD_ERROR,
                         FirstLine(build_errors_));
@@ -88,6 +91,8 @@ class CargoReader : public ReportReader {
     binary_.reset();
   }
 
+  // Discards the test binary whose output is still being read, if any. Its output was cut short, so
+  // the report then counts as unfinished.
   void Abandon() {
     abandoned_ = abandoned_ || binary_.has_value();
     binary_.reset();
@@ -138,13 +143,15 @@ std::unique_ptr<ReportReader> InstrumentCargo(Launch& launch) {
 }
 
 bool RecogniseTestBinary(const Launch& launch) {
-  // The literal is split in two, so that a program that links this file does not contain it and is
-  // not mistaken for a Rust test binary.
+  // A Rust test binary is recognised by a phrase from its --help text. The literal is split in two,
+  // so that a program that links this file does not contain the phrase and is not mistaken for one.
   static const std::string kHelpText = fmt::format("Run ignored and {}", "not ignored tests");
   return !launch.command.Has({"--list", "--help"}) && launch.ExecutableContains(kHelpText);
 }
 
 std::unique_ptr<ReportReader> InstrumentTestBinary(Launch& launch) {
+  // Cargo appends a hash to a test binary's name. It may differ between builds, so it must not be
+  // part of the cases' ids.
   static const Pattern kHash("-[0-9a-f]{16}$");
   KeepOutputPlain(launch);
   return std::make_unique<CargoReader>(launch.tree,

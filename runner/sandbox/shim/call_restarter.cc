@@ -19,7 +19,9 @@
 namespace faultline::shim {
 namespace {
 
-// These are the kernel's ERESTARTSYS and ERESTARTNOHAND.
+// These are the kernel's ERESTARTSYS and ERESTARTNOHAND. An interrupted call that returns the first
+// is restarted unless a handler without SA_RESTART runs. One that returns the second is restarted
+// only if no handler runs.
 constexpr int kRestartIfHandlerAsks = 512;
 constexpr int kRestartIfNoHandler = 514;
 
@@ -33,8 +35,9 @@ long Ptrace(__ptrace_request request, pid_t thread, long data = 0) {
   return ptrace(request, thread, nullptr, data);
 }
 
-// Returns whether the call opens a FIFO. That blocks until the other end opens, so a signal
-// interrupts it even if seccomp does not hold the call for recording.
+// Returns whether the call opens a FIFO. That blocks until the other end opens, so a signal would
+// interrupt it even outside the sandbox. The program expects that, so the call must not be
+// restarted.
 bool OpensFifo(Caller caller) {
   const ObservedCall::Kind kind = caller.call().kind;
   if (kind != ObservedCall::Kind::kOpen && kind != ObservedCall::Kind::kOpenWithStruct) {
@@ -78,8 +81,8 @@ void CallRestarter::HandleSigaction(Caller& caller) {
       action->handler <= reinterpret_cast<uint64_t>(SIG_IGN)) {
     return;
   }
-  // Trace threads and forked children too, since they share the handler. A child of vfork only
-  // executes a program.
+  // Trace threads and forked children too, since they have the same handler. A child of vfork need
+  // not be traced, since all it does is execute a program.
   constexpr long kOptions = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEEXEC;
   if (Ptrace(PTRACE_SEIZE, caller.thread(), kOptions) != 0) return;
   std::error_code error;

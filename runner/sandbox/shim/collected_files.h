@@ -19,7 +19,8 @@ struct CollectedFile {
   std::string_view content;
 };
 
-// Encodes one file. The packed file is the concatenation of these encodings.
+// Encodes one file as its size in decimal, a space, its path, a NUL and its content. The packed
+// file is the concatenation of these encodings.
 std::string Pack(const CollectedFile& file);
 
 // Decodes a packed file into views of `bytes`. Returns nullopt if it is malformed or truncated.

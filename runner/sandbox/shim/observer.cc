@@ -46,6 +46,7 @@ fs::path WithoutDots(const fs::path& path) {
 
 Observer::Observer(Descriptor listener, const std::string& folder)
     : listener_(std::move(listener)), paths_(folder, trace_, budget_), programs_(budget_) {
+  // This only makes notifications faster, so its failure on an older kernel is ignored.
   ioctl(listener_.get(), kSetListenerFlags, kWakeOnTheSameCpu);
   RaiseDescriptorLimit();
 }
@@ -64,6 +65,7 @@ void Observer::Serve() {
     return ServePtrace(caller, notification.id);
   }
   Record(caller);
+  // The trace lacks this call if the shim was not allowed to read the caller's arguments.
   if (caller.denied()) trace_.complete = false;
   Reply(notification.id);
 }
@@ -116,6 +118,7 @@ void Observer::RecordPath(Caller& caller, bool follow_last_link) {
   switch (caller.call().kind) {
     case ObservedCall::Kind::kRename:
       paths_.RecordRenamed(resolved);
+      // overlayfs cannot rename a folder of a read-only layer, so copy it to the writable one.
       return MakeMovable(resolved.path);
     case ObservedCall::Kind::kOpen:
     case ObservedCall::Kind::kOpenWithStruct:

@@ -19,6 +19,8 @@ class PathLog {
   // Paths are added to `trace`, which must outlive this object.
   PathLog(const std::string& folder, runner::Trace& trace, TraceBudget& budget);
 
+  // Records any use of the path, even a stat, and of the symlinks that led to it. A path that does
+  // not exist is recorded as looked for (`sought`) instead.
   void RecordRead(const ResolvedPath& resolved);
   // Records the path as both opened and read.
   void RecordOpened(const ResolvedPath& resolved);

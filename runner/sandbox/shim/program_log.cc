@@ -49,8 +49,9 @@ void ProgramLog::RecordExec(pid_t thread, TracedProgram program) {
   }
   processes_[ids.process].program = programs_.size();
   programs_.push_back(std::move(program));
-  // RecordCall checks at this thread's next call whether the exec failed. If it succeeds, a thread
-  // other than the main thread takes the process's id, and its entry stays until the process ends.
+  // RecordCall checks at this thread's next call whether the exec failed. If a thread other than
+  // the main thread executes successfully, the kernel gives it the process's id. No further call
+  // then comes under its old id, so its entry here stays until the process ends.
   unconfirmed_[thread] = {.process = ids.process, .auxiliary_vector = AuxiliaryVectorOf(thread)};
 }
 

@@ -44,6 +44,8 @@ class ProgramLog {
   std::vector<runner::TracedProgram> TakePrograms();
 
  private:
+  // A running process. `program` is its index in `programs_`, and `announced_status` comes from
+  // RecordExitCall.
   struct Process {
     std::size_t program = 0;
     Descriptor pidfd;
@@ -65,6 +67,7 @@ class ProgramLog {
   Descriptor epoll_;
   bool complete_ = true;
   std::vector<runner::TracedProgram> programs_;
+  // The indexes in `programs_` of the execs that turned out to have failed.
   std::set<std::size_t> retracted_;
   // The running processes that have executed a program.
   std::map<pid_t, Process> processes_;

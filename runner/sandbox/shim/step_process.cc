@@ -37,6 +37,8 @@ bool LowerLimit(int resource, rlim_t max_value) {
   return setrlimit(resource, &limit) == 0;
 }
 
+// Puts the calling process under the run's resource limits. Writing "0" to a cgroup's file moves
+// the writer into that cgroup.
 bool Confine(const Plan& plan) {
   return std::ranges::all_of(plan.cgroup_fds, [](int fd) { return write(fd, "0", 1) == 1; }) &&
          LowerLimit(RLIMIT_CORE, 0) && LowerLimit(RLIMIT_FSIZE, plan.max_file_bytes) &&
@@ -51,9 +53,9 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
 }
 
 // Installs, in the child, the seccomp filter that reports its system calls to the parent. The
-// parent can read the arguments of the child's exec only if the child is dumpable. That would also
-// let another process of the sandbox, such as a background service, take the descriptors that the
-// child inherited, so they are closed first.
+// parent can read the arguments of the child's exec only if the child is dumpable
+// (PR_SET_DUMPABLE). But then another process of the sandbox, such as a background service, could
+// take the descriptors that the child inherited. So they are closed first.
 Descriptor StartObservation(int channel, FilterOptions options) {
   for (const int fd : OpenDescriptors()) {
     if (fd != channel) close(fd);

@@ -35,6 +35,8 @@ interface Props {
   test: RememberedTest;
 }
 
+// Starts a job on the test, and opens the job's page. The default kind is a re-proof, which undoes
+// the fix in the current code to check that the test still fails without it.
 async function examine(id: string, kind: Kind, failsBy?: FailsBy): Promise<void> {
   const { result } = await call(memory.examineTest, { id, kind, failsBy });
   if (result.case !== 'jobId') {
@@ -62,6 +64,7 @@ function Examine(props: {
 function Actions({ record, test: { id, incidentId } }: Props): VNode {
   const isMember = useRole(Role.MEMBER);
   const isAdmin = useRole(Role.ADMIN);
+  // An unproven test was stored under an older definition of proof, and fails the current one.
   const isUnproven = record.guarding === Guarding.UNPROVEN;
   return (
     <>

@@ -38,6 +38,7 @@ export function Search({ label }: { label: string }): VNode {
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<number>();
   useEffect(() => {
+    // Follow the URL, as after the Back button, but never overwrite what the user is typing.
     if (input.current && input.current !== document.activeElement) input.current.value = search;
   }, [search]);
   useEffect(

@@ -43,7 +43,7 @@ forge::RestDialect GitHubDialect() {
   return {.headers = {{"Accept", "application/vnd.github+json"},
                       // Later versions omit `merge_commit_sha` from pull requests.
                       {"X-GitHub-Api-Version", "2022-11-28"}},
-          // GitHub allows 80.
+          // This stays below GitHub's limit of 80 writes a minute.
           .max_writes_per_minute = 70,
           .parse_error = parse_error};
 }

@@ -12,6 +12,8 @@ import { LogLink } from './runs';
 
 const TONES = { [State.GOOD]: 'good', [State.BAD]: 'bad', [State.UNTESTABLE]: 'warn' } as const;
 
+// Counts the untested commits between two probes. The distances of probes can be compared only if
+// both are on the main history, or both on the branch that one merge commit brought in.
 function skippedBetween(newer: Probe | undefined, older: Probe): number {
   return newer?.mergeCommit === older.mergeCommit ? older.distance - newer.distance - 1 : 0;
 }
@@ -20,6 +22,8 @@ function ProbeRow(props: { job: Job; epicenter: Epicenter; probe: Probe }): VNod
   const { job, epicenter, probe } = props;
   const id = probe.commit?.id ?? '';
   const isEpicenter = id === epicenter.commit;
+  // An isolated probe ran with the other tests cut out of the test's file. The names of such runs
+  // contain "/cut/".
   const run = job.runs.findLast(
     ({ commit, step }) => commit === id && step.includes('/cut/') === probe.isolated,
   );
