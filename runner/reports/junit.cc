@@ -142,7 +142,7 @@ void ReadJunitCase(pugi::xml_node test, const std::string& name, Report& report)
     AddFailedProgram(report, name, "", OutputOf(test));
   } else if (!IsFileLevelCase(own_name)) {
     AddPass(report, name);
-    // A CTest case is a whole program, so keep what it printed for later examination.
+    // A CTest case is a whole program, so keep its output, which may hold a test tool's report.
     if (IsCTestCase(test)) report.mutable_cases()->rbegin()->set_output(OutputOf(test));
   }
 }
