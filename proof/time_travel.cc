@@ -143,16 +143,17 @@ Decision TimeTravel::Prove() {
     before = Repeat(planner_, prefix_ + "before/with-tests", kRunsPerSide, RunBefore());
     if (!before) return kWaiting;
     if (failed && before->AllPassed()) {
-      return NotProven(fmt::format(
-          "The command runs {} as its test, and only the fix's change to that turns it green. Put "
-          "the test in a file of its own, which is the same on both sides.",
-          SummarizeList(tests)));
+      return NotProven(
+          fmt::format("The command runs {} as its test, and only the fix's change to that file "
+                      "makes it pass. Put "
+                      "the test in a file of its own, which is the same on both sides.",
+                      SummarizeList(tests)));
     }
   }
 
-  // The runs before the fix lacked the files that the fix adds, which may be the test's data. That
-  // could explain a steady pass, and also a steady failure unless the user has declared that
-  // something missing is the bug.
+  // The runs before the fix lacked the files that the fix adds, which may be the test's data. A
+  // test that loops over those files would then pass every run. A test that opens them would fail
+  // every run, which is expected only if the user has declared that something missing is the bug.
   const bool data_matters =
       before->AllPassed() || (before->AllFailedAlike() && !absence_is_the_bug());
   const Paths data = MayHaveSought(ToVector(fix_.added_files()), RunBefore(), before->first());
@@ -242,8 +243,9 @@ Decision TimeTravel::Accept(const Repeats& before, const Repeats& after) {
   std::string reason = fmt::format("The test {} before the fix and {} on it.{}", before.Summary(),
                                    after.Summary(), EvidenceCaveat(red));
   if (const int left_out = before.first().failures_size() - red.failures_size(); left_out > 0) {
-    reason += fmt::format(" Not counted: {} that only missed a name which the fix adds.",
-                          Count(left_out, "case"));
+    reason +=
+        fmt::format(" Not counted: {} that failed only for lack of a name which the fix adds.",
+                    Count(left_out, "case"));
   }
   return Conclusion::Of(v1::VERDICT_PROVEN, std::move(reason));
 }

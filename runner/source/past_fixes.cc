@@ -13,10 +13,11 @@
 namespace faultline::runner {
 namespace {
 
-// An answer of this many commits still fits in one message.
+// An answer of this many commits still fits in one gRPC message.
 constexpr uint32_t kMaxFixes = 5000;
 
-// Commit dates are sometimes wrong, so the walk ends only after this many consecutive old commits.
+// Commit dates are sometimes wrong, so the walk ends only after this many consecutive commits
+// from before the requested date.
 constexpr int kOldCommitsToStop = 20;
 
 bool MentionsFix(const std::string& message) {

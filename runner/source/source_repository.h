@@ -30,7 +30,8 @@ class SourceRepository {
   static absl::StatusOr<SourceRepository> Open(const SourceContext& context,
                                                const std::string& url);
 
-  // Adds the objects of a git pack that the job's client uploaded.
+  // Adds the objects of a git pack that the job's client uploaded. `digest` is the hash that
+  // names the upload.
   absl::Status Import(const std::string& digest);
 
   const SourceContext& context() const { return context_; }

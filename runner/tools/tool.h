@@ -57,6 +57,7 @@ struct Launch {
   fs::path exchange_inside;
   // The test file that an interpreter runs, relative to the tree's root. Empty if there is none.
   std::string test_script;
+  // The contents of the files that AddFile has added, by name.
   std::map<std::string, std::string> files;
   // The tool's features that were turned off. See RecordDisabledFeature.
   std::set<std::string> adjustments;
@@ -93,10 +94,10 @@ struct Tool {
   // Edits the launch so that the program produces a report, and turns off features that would
   // distort it. Returns null if there will be no report; the edits still apply.
   std::unique_ptr<ReportReader> (*instrument)(Launch& launch);
-  // True for an interpreter, such as Python. Only as it runs does it show whether it runs a test
-  // tool, a test script or neither (see Report.tool). Its ReportReader receives no output. Until
-  // the interpreter itself loads a test tool, each program that it starts is also checked for being
-  // a test tool.
+  // True for an interpreter, such as Python. Its command line does not show whether it will run a
+  // test tool, a test script or neither, so its report says which (see Report.tool). Its
+  // ReportReader receives no output. An interpreter may only be launching the real test tool, so
+  // the programs that it starts are checked too, until it loads a test tool itself.
   bool is_interpreter = false;
 };
 

@@ -10,10 +10,10 @@
 
 namespace faultline::runner::shell {
 
-// Returns the lines of the test script that may have caused the failure, from the failing check
-// backwards. The functions and assignments that those lines use follow. If the failing check cannot
-// be identified, returns the whole script. The lines have passed through CodeLines, which removes
-// comments and any text in which the shell expands nothing.
+// Returns the lines of the test script that may have caused the failure. The command that failed is
+// first, then the lines that led up to it in reverse order, and then the functions and assignments
+// that those lines use. If the failed command cannot be identified, returns the whole script.
+// CodeLines has removed comments, and quoted text in which `$name` is not a variable.
 std::vector<std::string> FailingCode(const FailureSite& failure, std::string_view script);
 
 // Returns the code of each function that the script defines, by name, stripped by CodeLines in the
