@@ -230,7 +230,7 @@ TEST(LargeJobs, ATenantsOpenJobsAreBoundedTogetherAndAcrossARestart) {
 TEST(LargeJobs, RetentionDeletesOneInSeveralStepsAndKeepsItReadableMeanwhile) {
   Rig rig;
   Must(Start(rig, Recipes(1000, Noise(8 * kKibibyte))));
-  rig.Cancel("1");
+  CatchBreaks(rig.AddRunner());
   const coordinator::JobId id = {kDefaultTenant, 1};
 
   int steps = 0;
