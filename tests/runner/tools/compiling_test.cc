@@ -40,7 +40,7 @@ const std::vector<Scenario> kCompiling = {
             "BUILD_ERROR", "fee.h"),
     Running("BrokenHeaderAfterAProbe", {{"fee.h", kBadC}, {"test/a.c", kIncludingC}},
             "sh -c 'cc -E - </dev/null; cc test/a.c && ./a.out'; echo \"$output\"",
-            "BUILD_ERROR missing totl", "fee.h", "[ \"$output\" = 0 ]"),
+            "BUILD_ERROR at fee.h:1 missing totl", "fee.h", "[ \"$output\" = 0 ]"),
     Running("BrokenGoProgram",
             {{"go.mod", "module fee\n"}, {"fee.go", "package main\nfunc main() { totl() }\n"}},
             "go run .", "BUILD_ERROR", "fee.go"),
@@ -72,7 +72,8 @@ const std::vector<Scenario> kCompiling = {
     Running(
         "GeneratedHeaderBesideAHeader",
         {{"fee.h", "int tax;\n"}, {"test/a.c", std::string(kIncludingC) + "#include \"out.h\"\n"}},
-        "sh -c 'echo totl > test/out.h; cc test/a.c'; echo \"$output\"", kRedAtLine3),
+        "sh -c 'echo \"int fee = totl;\" > test/out.h; cc test/a.c'; echo \"$output\"",
+        kRedAtLine3),
     Running("ExpectedRejectionBesideARealFailureOfAHeader",
             {{"fee.h", "int main(void) { return 8; }\n"},
              {"test/a.c", kIncludingC},
