@@ -242,7 +242,11 @@ TEST(LargeJobs, RetentionDeletesOneInSeveralStepsAndKeepsItReadableMeanwhile) {
   };
   Must(coordinator::Sweep(rig.store(), in_loop, {}, rig.now().wall + absl::Hours(100 * 24), {}));
   EXPECT_GT(steps, 1);
-  EXPECT_LT(StoredBytes(rig), kKibibyte);
+  EXPECT_FALSE(rig.store().records().contains(coordinator::keys::Job(id)));
+  for (const auto& [key, value] : rig.store().records()) {
+    EXPECT_FALSE(key.starts_with(coordinator::keys::Tasks(id)));
+    EXPECT_FALSE(key.starts_with(coordinator::keys::Chunks(id)));
+  }
 }
 
 TEST(LargeJobs, TasksThatFormat1StoredWholeAreReadAsTheyWere) {
